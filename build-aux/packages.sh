@@ -5,16 +5,17 @@
 build_packages=(
   adwaita-icon-theme ca-certificates fonts-cantarell g++ gcc gettext glib-networking
   libadwaita-1-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libedit-dev libgda-5.0-dev
-  libgtk-4-dev libgtksourceview-5-dev libjson-glib-dev libmariadb-dev libpg-query-dev libpq-dev
-  librsvg2-common libsecret-1-dev libsoup-3.0-dev libsqlite3-dev libtomlplusplus-dev
-  libxlsxwriter-dev meson ninja-build openssh-client pkg-config
+  libgtk-4-dev libgtksourceview-5-dev libhiredis-dev libjson-glib-dev libmariadb-dev
+  libpg-query-dev libpq-dev librsvg2-common libsecret-1-dev libsoup-3.0-dev libsqlite3-dev
+  libtomlplusplus-dev libxlsxwriter-dev meson ninja-build openssh-client pkg-config
 )
 
 # shellcheck disable=SC2034
 test_packages=(
   at-spi2-core dbus-daemon fonts-dejavu-core gnome-keyring imagemagick locales mariadb-server
-  openbox openssh-server openssl postgresql python3-gi python3-openpyxl python3-pytest
-  python3-pytest-xdist python3-xlib sqlite3 x11-utils xauth xclip xdotool xvfb
+  openbox openssh-server openssl postgresql postgresql-15-hypopg python3-gi python3-openpyxl
+  python3-pandas python3-pytest python3-pytest-xdist python3-xlib redis-server sqlite3 x11-utils
+  xauth xclip xdotool xvfb
 )
 
 # shellcheck disable=SC2034

@@ -3,6 +3,7 @@ includes = include_directories('.', '..')
 core_deps = [
   dependency('gio-2.0', version: '>= 2.74'),
   dependency('gio-unix-2.0'),
+  dependency('hiredis'),
   dependency('json-glib-1.0'),
   dependency('libgda-5.0', include_type: 'system'),
   dependency('libmariadb'),

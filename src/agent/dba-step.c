@@ -3,10 +3,8 @@
 #include "base/dba-json.h"
 
 static const char *const kind_names[] = {
-  [DBA_STEP_QUESTION] = "question",
-  [DBA_STEP_REPLY] = "reply",
-  [DBA_STEP_TOOL] = "tool",
-  [DBA_STEP_SUMMARY] = "summary",
+  [DBA_STEP_QUESTION] = "question", [DBA_STEP_REPLY] = "reply",       [DBA_STEP_TOOL] = "tool",
+  [DBA_STEP_SUMMARY] = "summary",   [DBA_STEP_BRIEFING] = "briefing",
 };
 
 DbaStep *

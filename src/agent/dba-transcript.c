@@ -149,6 +149,8 @@ dba_transcript_to_messages (GPtrArray *history, gboolean as_text)
 
       if (step->kind == DBA_STEP_QUESTION)
         add_question (&self, step);
+      else if (step->kind == DBA_STEP_BRIEFING)
+        add_user_text (&self, step->message->text);
       else if (step->kind == DBA_STEP_REPLY)
         add_reply (&self, step->message);
       else if (step->kind == DBA_STEP_TOOL)

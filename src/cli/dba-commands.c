@@ -8,9 +8,10 @@
 #define ALWAYS "config help "
 #define LIST ALWAYS "output json "
 #define DATABASE "db demo allow-writes timeout-ms data-limit "
-#define TOOLS DATABASE "scope mask no-mask-pii max-rows "
+#define TOOLS DATABASE "scope mask no-mask-pii max-rows allow-ddl "
 #define MODEL "provider model base-url "
-#define AGENT TOOLS MODEL "max-rounds resume "
+#define WISHES "role format components "
+#define AGENT TOOLS MODEL WISHES "max-rounds votes resume "
 #define WINDOW ALWAYS AGENT "table theme "
 
 /* A name's first word alone, such as "db", stands for the first row that has it. */
@@ -25,9 +26,26 @@ static const DbaCommand commands[] = {
     dba_cli_run_query },
   { "tool", N_ ("[NAME]"), 0, 1, N_ ("Run one of the agent’s tools, or list them"),
     LIST TOOLS "args yes", dba_cli_run_tool, dba_cli_report_tool },
-  { "eval", N_ ("FILE"), 1, 1, N_ ("Score a model on questions with known answers"),
+  { "route", N_ ("QUESTION"), 1, 1, N_ ("Show how a question would be answered, without a model"),
+    LIST DATABASE WISHES "scope", dba_cli_run_route },
+  { "plan", N_ ("[SQL]"), 0, 1, N_ ("Show how a statement runs, and what slows it"),
+    LIST DATABASE "file analyze", dba_cli_run_plan },
+  { "health", NULL, 0, 0, N_ ("Check a database’s indexes, load and upkeep"), LIST DATABASE "deep",
+    dba_cli_run_health },
+  { "dictionary", N_ ("[TABLE…]"), 0, G_MAXUINT, N_ ("Print a data dictionary as Markdown"),
+    ALWAYS DATABASE "scope", dba_cli_run_dictionary },
+  { "knowledge list", NULL, 0, 0, N_ ("List what the agent was taught about a database"),
+    LIST DATABASE, dba_cli_run_knowledge_list },
+  { "knowledge export", N_ ("FOLDER"), 1, 1, N_ ("Write what it was taught as plain files"),
+    ALWAYS DATABASE, dba_cli_run_knowledge_export },
+  { "knowledge import", N_ ("FOLDER"), 1, 1, N_ ("Teach it from such files"), ALWAYS DATABASE,
+    dba_cli_run_knowledge_import },
+  { "knowledge documents", N_ ("[FOLDER]"), 0, 1,
+    N_ ("Choose the folder of documents that it may search"), ALWAYS DATABASE,
+    dba_cli_run_knowledge_documents },
+  { "eval", N_ ("[FILE]"), 0, 1, N_ ("Score a model on questions with known answers"),
     LIST MODEL "db demo databases baseline sample seed timeout-ms scope mask no-mask-pii max-rows "
-               "max-rounds",
+               "max-rounds votes",
     dba_cli_run_eval },
   { "db list", NULL, 0, 0, N_ ("List the saved connections"), LIST, dba_cli_run_db_list },
   { "db add", N_ ("NAME URL"), 2, 2, N_ ("Save a connection"), ALWAYS "password-env production",

@@ -122,6 +122,7 @@ show_approval (const DbaApproval *approval)
     [DBA_APPROVAL_READ] = N_ ("The agent wants to read from %s:"),
     [DBA_APPROVAL_UNMASK] = N_ ("The agent wants to see masked personal data in %s:"),
     [DBA_APPROVAL_WRITE] = N_ ("The agent wants to change data in %s:"),
+    [DBA_APPROVAL_INDEX] = N_ ("The agent wants to create an index in %s:"),
   };
   long long n_rows = approval->n_rows;
 

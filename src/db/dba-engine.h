@@ -8,6 +8,15 @@ typedef struct _DbaDriver DbaDriver;
 /* How it tells the guard what a statement would do. */
 typedef struct _DbaAnalyzer DbaAnalyzer;
 
+/* How it explains a statement. */
+typedef struct _DbaPlanner DbaPlanner;
+
+/* How it checks its own health. */
+typedef struct _DbaDoctor DbaDoctor;
+
+/* How it tries an index out, and builds one. */
+typedef struct _DbaIndexer DbaIndexer;
+
 struct _DbaEngine
 {
   const char *id;             /* "sqlite", "postgres" or "mysql" */
@@ -18,4 +27,7 @@ struct _DbaEngine
   const DbaDialect *dialect;
   const DbaDriver *driver;
   const DbaAnalyzer *analyzer;
+  const DbaPlanner *planner;
+  const DbaDoctor *doctor;
+  const DbaIndexer *indexer;
 };

@@ -7,6 +7,15 @@
 extern const DbaAnalyzer dba_mysql_analyzer;
 extern const DbaAnalyzer dba_postgres_analyzer;
 extern const DbaAnalyzer dba_sqlite_analyzer;
+extern const DbaPlanner dba_mysql_planner;
+extern const DbaPlanner dba_postgres_planner;
+extern const DbaPlanner dba_sqlite_planner;
+extern const DbaDoctor dba_mysql_doctor;
+extern const DbaDoctor dba_postgres_doctor;
+extern const DbaDoctor dba_sqlite_doctor;
+extern const DbaIndexer dba_mysql_indexer;
+extern const DbaIndexer dba_postgres_indexer;
+extern const DbaIndexer dba_sqlite_indexer;
 
 static const DbaEngine sqlite = {
   .id = "sqlite",
@@ -16,6 +25,9 @@ static const DbaEngine sqlite = {
   .dialect = &dba_dialect_sqlite,
   .driver = &dba_sqlite_driver,
   .analyzer = &dba_sqlite_analyzer,
+  .planner = &dba_sqlite_planner,
+  .doctor = &dba_sqlite_doctor,
+  .indexer = &dba_sqlite_indexer,
 };
 
 static const DbaEngine postgres = {
@@ -26,6 +38,9 @@ static const DbaEngine postgres = {
   .dialect = &dba_dialect_postgres,
   .driver = &dba_postgres_driver,
   .analyzer = &dba_postgres_analyzer,
+  .planner = &dba_postgres_planner,
+  .doctor = &dba_postgres_doctor,
+  .indexer = &dba_postgres_indexer,
 };
 
 static const DbaEngine mysql = {
@@ -36,6 +51,9 @@ static const DbaEngine mysql = {
   .dialect = &dba_dialect_mysql,
   .driver = &dba_mysql_driver,
   .analyzer = &dba_mysql_analyzer,
+  .planner = &dba_mysql_planner,
+  .doctor = &dba_mysql_doctor,
+  .indexer = &dba_mysql_indexer,
 };
 
 const DbaEngine *const *

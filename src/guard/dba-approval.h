@@ -7,6 +7,7 @@ typedef enum
   DBA_APPROVAL_READ,
   DBA_APPROVAL_UNMASK,
   DBA_APPROVAL_WRITE,
+  DBA_APPROVAL_INDEX,
 } DbaApprovalKind;
 
 /* What a person is asked to allow. Reference-counted and immutable. */

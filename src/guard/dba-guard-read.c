@@ -153,8 +153,10 @@ dba_guard_read (DbaGuard *self, const DbaGuardRequest *request, GCancellable *ca
   g_autoptr (DbaPassage) passage =
       dba_passage_new (self, DBA_INTENT_READ, request->sql, cancellable);
   GError *failure = NULL;
-  DbaReading *reading = read_rows (passage, request, &failure);
+  DbaReading *reading = NULL;
 
+  passage->timeout_ms = request->timeout_ms;
+  reading = read_rows (passage, request, &failure);
   if (reading == NULL)
     {
       dba_passage_log_error (passage, failure);

@@ -48,6 +48,7 @@ typedef struct
   guint64 data_limit;          /* rows fetched for the person; 0 for all */
   guint max_rows;              /* of those, rows for the model */
   const DbaApprover *approver; /* NULL refuses whatever needs approval */
+  guint timeout_ms;            /* in place of the default, where the policy sets none; or 0 */
 } DbaGuardRequest;
 
 typedef struct

@@ -88,7 +88,8 @@ dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **error)
 DbaResult *
 dba_passage_fetch (DbaPassage *self, guint64 limit, GError **error)
 {
-  DbaStatement statement = { self->sql, .timeout_ms = self->policy->timeout_ms };
+  DbaStatement statement = { self->sql,
+                             .timeout_ms = self->policy->timeout_ms ?: self->timeout_ms };
   DbaResult *rows = dba_session_fetch (self->session, &statement, limit, self->cancellable, error);
 
   dba_passage_release (self);

@@ -12,6 +12,7 @@ typedef struct
   DbaIntent intent;
   GCancellable *cancellable;
   char *sql;
+  guint timeout_ms;  /* where the policy sets none; or 0 */
   gboolean declined; /* by the person, which has been logged */
 
   /* Of the last check. */

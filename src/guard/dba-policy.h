@@ -10,10 +10,19 @@ typedef enum
   DBA_EXPOSURE_ALL_ROWS,
 } DbaExposure;
 
+/* Whether the agent may create an index, which also takes allow_writes. */
+typedef enum
+{
+  DBA_DDL_OFF,
+  DBA_DDL_DRY_RUN,
+  DBA_DDL_ON,
+} DbaDdlMode;
+
 /* What is allowed on one connection. Zeroed, it is the safe default. */
 typedef struct
 {
   gboolean allow_writes;
+  DbaDdlMode allow_ddl;
   gboolean approve_reads;
   DbaExposure exposure;
   GStrv scope;          /* "table", "schema.table" or "schema.*"; NULL or empty for everything */

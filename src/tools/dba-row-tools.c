@@ -19,6 +19,7 @@ begin_request (const DbaInvocation *call, const char *sql)
     .data_limit = call->context->data_limit,
     .max_rows = call->context->max_rows,
     .approver = call->context->approver,
+    .timeout_ms = call->context->timeout_ms,
   };
 }
 
@@ -64,7 +65,7 @@ run_query (const DbaInvocation *call, GError **error)
 const DbaTool dba_query_tool = {
   .name = "query",
   .description = "Run one read-only SQL statement and get its rows.",
-  .access = DBA_ACCESS_READ,
+  .access = DBA_ACCESS_ROWS,
   .essential = TRUE,
   .params =
       (const DbaParam[]){
@@ -97,7 +98,7 @@ run_sample_rows (const DbaInvocation *call, GError **error)
 const DbaTool dba_sample_rows_tool = {
   .name = "sample_rows",
   .description = "See the first rows of a table, to learn how its values are written.",
-  .access = DBA_ACCESS_READ,
+  .access = DBA_ACCESS_ROWS,
   .params =
       (const DbaParam[]){
           { "table", DBA_PARAM_STRING, "The table or view", .required = TRUE },
@@ -160,7 +161,7 @@ const DbaTool dba_chart_tool = {
   .name = "chart",
   .description = "Show the person a chart of a query's rows. Name columns of the result; what you "
                  "leave out is chosen from its shape.",
-  .access = DBA_ACCESS_READ,
+  .access = DBA_ACCESS_ROWS,
   .params =
       (const DbaParam[]){
           { "sql", DBA_PARAM_STRING,

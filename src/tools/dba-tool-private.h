@@ -2,18 +2,6 @@
 
 #include "tools/dba-tool.h"
 
-extern const DbaTool dba_list_tables_tool;
-extern const DbaTool dba_search_tables_tool;
-extern const DbaTool dba_describe_table_tool;
-extern const DbaTool dba_list_relations_tool;
-extern const DbaTool dba_get_schema_graph_tool;
-extern const DbaTool dba_list_routines_tool;
-extern const DbaTool dba_refresh_schema_tool;
-extern const DbaTool dba_query_tool;
-extern const DbaTool dba_sample_rows_tool;
-extern const DbaTool dba_chart_tool;
-extern const DbaTool dba_execute_tool;
-
 /* The most text that one result may give the model. */
 gsize dba_tool_context_get_max_bytes (const DbaToolContext *context);
 

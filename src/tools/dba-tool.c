@@ -11,29 +11,6 @@
 /* Room for the lines that a tool adds round text that it has fitted to the budget itself. */
 #define SLACK_BYTES 1000
 
-static const DbaTool *const tools[] = {
-  &dba_query_tool,         &dba_search_tables_tool,  &dba_describe_table_tool,
-  &dba_list_tables_tool,   &dba_list_relations_tool, &dba_get_schema_graph_tool,
-  &dba_list_routines_tool, &dba_sample_rows_tool,    &dba_refresh_schema_tool,
-  &dba_chart_tool,         &dba_execute_tool,        NULL,
-};
-
-const DbaTool *const *
-dba_tools_get_all (void)
-{
-  return tools;
-}
-
-const DbaTool *
-dba_tools_find (const char *name)
-{
-  for (const DbaTool *const *tool = tools; *tool != NULL; tool++)
-    if (g_strcmp0 ((*tool)->name, name) == 0)
-      return *tool;
-
-  return NULL;
-}
-
 gsize
 dba_tool_context_get_max_bytes (const DbaToolContext *context)
 {
@@ -54,15 +31,30 @@ dba_invocation_load_table (const DbaInvocation *call, const DbaTable **table, GE
   return g_steal_pointer (&catalog);
 }
 
+static gboolean
+is_permitted (DbaGuard *guard, DbaAccess access)
+{
+  g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
+
+  return access < DBA_ACCESS_WRITE
+         || (policy->allow_writes && (access != DBA_ACCESS_DDL || policy->allow_ddl == DBA_DDL_ON));
+}
+
+static gboolean
+is_forbidden (const DbaToolContext *context, const DbaTool *tool)
+{
+  return context->forbidding_role != NULL && tool->access != DBA_ACCESS_READ;
+}
+
 /* This only decides what is offered. The guard decides what runs. */
 static gboolean
 is_offered (const DbaToolContext *context, const DbaTool *tool)
 {
-  for (guint i = 0; i < context->guards->len; i++)
+  for (guint i = 0; i < context->guards->len && !is_forbidden (context, tool); i++)
     {
-      g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (context->guards->pdata[i]);
+      DbaGuard *guard = context->guards->pdata[i];
 
-      if (tool->access == DBA_ACCESS_READ || policy->allow_writes)
+      if (is_permitted (guard, tool->access) && (tool->applies == NULL || tool->applies (guard)))
         return TRUE;
     }
 
@@ -86,7 +78,7 @@ dba_tools_declare (const DbaToolContext *context, gboolean only_essential)
   g_auto (GStrv) databases = context->guards->len > 1 ? list_databases (context) : NULL;
   JsonArray *declarations = json_array_new ();
 
-  for (const DbaTool *const *tool = tools; *tool != NULL; tool++)
+  for (const DbaTool *const *tool = dba_tools_get_all (); *tool != NULL; tool++)
     if (is_offered (context, *tool) && ((*tool)->essential || !only_essential))
       {
         JsonObject *declaration = dba_json_array_add_object (declarations);
@@ -110,7 +102,7 @@ choose_tool (const DbaToolContext *context, const char *name, GError **error)
     return dba_tools_find (name);
 
   offered = g_string_new (NULL);
-  for (const DbaTool *const *tool = tools; *tool != NULL; tool++)
+  for (const DbaTool *const *tool = dba_tools_get_all (); *tool != NULL; tool++)
     if (is_offered (context, *tool))
       g_string_append_printf (offered, "%s%s", offered->len > 0 ? ", " : "", (*tool)->name);
 
@@ -149,6 +141,15 @@ invoke (DbaInvocation *call, const char *name, const char *text, GString *ignore
 
   if (arguments == NULL)
     return FALSE;
+
+  if (is_forbidden (call->context, tool))
+    {
+      g_set_error (error, DBA_ERROR, DBA_ERROR_REFUSED,
+                   "The person chose the role %s, which runs no queries.",
+                   call->context->forbidding_role);
+      dba_error_set_hint (error, "Give them the statement in a ```sql block instead.");
+      return FALSE;
+    }
 
   call->arguments = arguments;
   call->guard = choose_database (call->context, dba_json_get_string (arguments, "database"), error);

@@ -38,6 +38,8 @@ typedef struct
   const DbaApprover *approver;
   const DbaToolResult *last_rows; /* the newest result that has rows, or NULL */
   guint n_repairs;                /* results of this turn that came with advice */
+  guint timeout_ms;               /* for each statement, in place of the default; or 0 */
+  const char *forbidding_role;    /* the title of a chosen role that runs no queries, or NULL */
 } DbaToolContext;
 
 typedef enum
@@ -59,8 +61,10 @@ typedef struct
 
 typedef enum
 {
-  DBA_ACCESS_READ,
+  DBA_ACCESS_READ, /* of structure, plans and statistics */
+  DBA_ACCESS_ROWS, /* runs a query */
   DBA_ACCESS_WRITE,
+  DBA_ACCESS_DDL,
 } DbaAccess;
 
 /* One call, with its arguments checked and its database chosen. */
@@ -81,6 +85,7 @@ typedef struct
   gboolean essential;     /* offered to small models too */
   const DbaParam *params; /* ends in a zeroed one */
   gboolean (*run) (const DbaInvocation *call, GError **error);
+  gboolean (*applies) (DbaGuard *guard); /* optional: whether it is worth offering there */
 } DbaTool;
 
 /* Ends in NULL. */

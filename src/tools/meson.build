@@ -7,4 +7,5 @@ core_sources += files(
   'dba-tool-arguments.c',
   'dba-tool-result.c',
   'dba-tool.c',
+  'dba-tools.c',
 )

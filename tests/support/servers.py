@@ -119,7 +119,8 @@ class Servers:
         port = find_free_port()
         command = [find_program("postgres"), "-D", str(data), "-h", "127.0.0.1", "-p", str(port),
                    "-k", str(folder), "-F", "--max_connections=200", "--full_page_writes=off",
-                   "--timezone=UTC", "--dynamic_shared_memory_type=mmap"]
+                   "--timezone=UTC", "--dynamic_shared_memory_type=mmap",
+                   "--shared_preload_libraries=pg_stat_statements"]
         if self.offers_tls:
             command += ["--ssl=on", f"--ssl_ca_file={folder}/ca.crt",
                         f"--ssl_cert_file={folder}/server.crt",

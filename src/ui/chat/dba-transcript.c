@@ -180,6 +180,9 @@ add_step (DbaTranscript *self, GPtrArray *items, guint index)
     case DBA_STEP_SUMMARY:
       add_item (items, DBA_ITEM_NOTE, index, _ ("Earlier turns were summarized for the model"));
       break;
+
+    case DBA_STEP_BRIEFING:
+      break;
     }
 }
 

@@ -9,6 +9,7 @@
  *   win.browse-table (ss)      a table's rows, by schema and name
  *   win.show-structure (ss)    its Structure page
  *   win.show-diagram (ss)      the diagram; round that table, unless the name is empty
+ *   win.open-tab (s)           any other tab, by its state as JSON; see dba-tab.h
  *   win.ask (s)                sends a question to the agent
  *   win.draft (s)              puts text in the composer
  *   win.open-database (s)      a saved name, URL or file; opened afresh if it is open already

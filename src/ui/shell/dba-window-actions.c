@@ -4,11 +4,13 @@
 
 #include "ui/shell/dba-window-private.h"
 
+#include "base/dba-json.h"
 #include "ui/common/dba-ui.h"
 #include "ui/connect/dba-connect-dialog.h"
 #include "ui/models/dba-model-dialog.h"
 #include "ui/preferences/dba-preferences.h"
 #include "ui/safety/dba-safety.h"
+#include "ui/workspace/dba-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -93,6 +95,39 @@ static void
 show_diagram_cb (DbaWindow *self, GVariant *parameter)
 {
   show_table (self, parameter, dba_workspace_show_diagram);
+}
+
+/* Takes @state. */
+static void
+open_tab (DbaWindow *self, JsonObject *state)
+{
+  dba_workspace_open_tab (self->workspace, state);
+  dba_panes_show_workspace (self->panes);
+  json_object_unref (state);
+}
+
+static void
+open_tab_cb (DbaWindow *self, GVariant *parameter)
+{
+  open_tab (self, dba_json_parse_object (get_text (parameter), -1, NULL));
+}
+
+static void
+show_health_cb (DbaWindow *self, GVariant *parameter)
+{
+  open_tab (self, dba_tab_state_new ("health", _ ("Health")));
+}
+
+static void
+show_dictionary_cb (DbaWindow *self, GVariant *parameter)
+{
+  open_tab (self, dba_tab_state_new ("document", _ ("Data Dictionary")));
+}
+
+static void
+show_knowledge_cb (DbaWindow *self, GVariant *parameter)
+{
+  open_tab (self, dba_tab_state_new ("knowledge", _ ("Knowledge")));
 }
 
 static void
@@ -235,12 +270,16 @@ static const struct
   { "open-database", "s", open_database_cb },
   { "open-demo", NULL, open_demo_cb },
   { "open-sql", "s", open_sql_cb, .needs_database = TRUE },
+  { "open-tab", "s", open_tab_cb },
   { "retry-opening", NULL, retry_opening_cb },
   { "run-sql", "s", run_sql_cb, .needs_database = TRUE },
   { "search-schema", NULL, search_schema_cb, .needs_database = TRUE },
   { "show-about", NULL, show_about_cb },
   { "show-audit", NULL, show_audit_cb, .needs_database = TRUE },
   { "show-diagram", "(ss)", show_diagram_cb, .needs_database = TRUE },
+  { "show-dictionary", NULL, show_dictionary_cb, .needs_database = TRUE },
+  { "show-health", NULL, show_health_cb, .needs_database = TRUE },
+  { "show-knowledge", NULL, show_knowledge_cb, .needs_database = TRUE },
   { "show-preferences", NULL, show_preferences_cb },
   { "show-requests", NULL, show_requests_cb, .needs_database = TRUE },
   { "show-safety", NULL, show_safety_cb, .needs_database = TRUE },

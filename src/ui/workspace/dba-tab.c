@@ -2,6 +2,12 @@
 
 #include "base/dba-json.h"
 #include "ui/diagram/dba-diagram-view.h"
+#include "ui/document/dba-document-page.h"
+#include "ui/health/dba-health-page.h"
+#include "ui/knowledge/dba-knowledge-page.h"
+#include "ui/plan/dba-plan-page.h"
+#include "ui/tuning/dba-index-page.h"
+#include "ui/tuning/dba-rewrite-page.h"
 #include "ui/workspace/dba-query-page.h"
 #include "ui/workspace/dba-table-page.h"
 
@@ -11,6 +17,9 @@ typedef struct
   gboolean needs_database;
   GtkWidget *(*build) (DbaTab *tab);
   void (*save) (GtkWidget *page, JsonObject *state); /* may be NULL */
+
+  /* In place of both, for a page that keeps the state up to date itself. */
+  GtkWidget *(*new_page) (DbaCore *core, DbaGuard *guard, JsonObject *state);
 } Kind;
 
 struct _DbaTab
@@ -87,6 +96,12 @@ static const Kind kinds[] = {
   { "query", FALSE, build_query, save_query },
   { "table", TRUE, build_table, save_table },
   { "diagram", TRUE, build_diagram, NULL },
+  { "plan", FALSE, .new_page = dba_plan_page_new },
+  { "health", TRUE, .new_page = dba_health_page_new },
+  { "document", TRUE, .new_page = dba_document_page_new },
+  { "knowledge", TRUE, .new_page = dba_knowledge_page_new },
+  { "index", TRUE, .new_page = dba_index_page_new },
+  { "rewrite", TRUE, .new_page = dba_rewrite_page_new },
 };
 
 static void
@@ -188,7 +203,10 @@ GtkWidget *
 dba_tab_get_page (DbaTab *self)
 {
   if (adw_bin_get_child (ADW_BIN (self)) == NULL)
-    adw_bin_set_child (ADW_BIN (self), self->kind->build (self));
+    adw_bin_set_child (ADW_BIN (self),
+                       self->kind->build != NULL
+                           ? self->kind->build (self)
+                           : self->kind->new_page (self->core, self->guard, self->state));
 
   return adw_bin_get_child (ADW_BIN (self));
 }
@@ -215,6 +233,8 @@ dba_tab_matches (DbaTab *self, JsonObject *state)
 {
   if (!same_member (self->state, state, "kind"))
     return FALSE;
+  if (self->kind->new_page != NULL)
+    return same_member (self->state, state, "key");
   if (self->kind->needs_database)
     return same_member (self->state, state, "schema") && same_member (self->state, state, "table");
   if (dba_json_get_string (state, "file") != NULL)

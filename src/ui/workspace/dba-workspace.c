@@ -315,6 +315,12 @@ dba_workspace_close_database (DbaWorkspace *self, DbaGuard *guard)
 }
 
 void
+dba_workspace_open_tab (DbaWorkspace *self, JsonObject *state)
+{
+  open_page (self, state);
+}
+
+void
 dba_workspace_open_sql (DbaWorkspace *self, const char *sql, gboolean run)
 {
   g_autoptr (JsonObject) state = dba_tab_state_new ("query", NULL);

@@ -1,0 +1,48 @@
+/* The table of tools, in the order in which a model is offered them. */
+
+#include "tools/dba-tool.h"
+
+// clang-format off
+extern const DbaTool dba_query_tool;
+extern const DbaTool dba_search_tables_tool;
+extern const DbaTool dba_describe_table_tool;
+extern const DbaTool dba_list_tables_tool;
+extern const DbaTool dba_list_relations_tool;
+extern const DbaTool dba_get_schema_graph_tool;
+extern const DbaTool dba_list_routines_tool;
+extern const DbaTool dba_sample_rows_tool;
+extern const DbaTool dba_refresh_schema_tool;
+extern const DbaTool dba_chart_tool;
+extern const DbaTool dba_execute_tool;
+
+static const DbaTool *const tools[] = {
+  &dba_query_tool,
+  &dba_search_tables_tool,
+  &dba_describe_table_tool,
+  &dba_list_tables_tool,
+  &dba_list_relations_tool,
+  &dba_get_schema_graph_tool,
+  &dba_list_routines_tool,
+  &dba_sample_rows_tool,
+  &dba_refresh_schema_tool,
+  &dba_chart_tool,
+  &dba_execute_tool,
+  NULL,
+};
+// clang-format on
+
+const DbaTool *const *
+dba_tools_get_all (void)
+{
+  return tools;
+}
+
+const DbaTool *
+dba_tools_find (const char *name)
+{
+  for (const DbaTool *const *tool = tools; *tool != NULL; tool++)
+    if (g_strcmp0 ((*tool)->name, name) == 0)
+      return *tool;
+
+  return NULL;
+}
