@@ -53,6 +53,7 @@
     <file>icons/scalable/actions/dba-database-symbolic.svg</file>
     <file>icons/scalable/actions/dba-diagram-symbolic.svg</file>
     <file>icons/scalable/actions/dba-filter-symbolic.svg</file>
+    <file>icons/scalable/actions/dba-health-symbolic.svg</file>
     <file>icons/scalable/actions/dba-index-symbolic.svg</file>
     <file>icons/scalable/actions/dba-key-symbolic.svg</file>
     <file>icons/scalable/actions/dba-link-symbolic.svg</file>
