@@ -3,6 +3,8 @@ core_sources += files(
   'dba-plain-calls.c',
   'dba-prompt.c',
   'dba-questions.c',
+  'dba-review-checks.c',
+  'dba-review.c',
   'dba-step.c',
   'dba-transcript.c',
   'dba-trial.c',
