@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/dba-step.h"
+#include "agent/dba-route.h"
 #include "llm/dba-model.h"
 
 typedef enum
@@ -31,9 +31,11 @@ typedef struct
   guint64 data_limit;
   guint max_rounds;   /* model calls a turn */
   guint large_schema; /* with more tables than this, the prompt has only the likely ones in full */
+  gboolean data_limit_is_set; /* by the person, so that no role changes it */
 } DbaLimits;
 
-/* A model with the databases that it may use. It keeps nothing between turns. */
+/* A model with the databases that it may use. It keeps nothing between turns. With NULL for the
+ * model, it answers what the tools alone can, and fails with DBA_ERROR_NO_MODEL otherwise. */
 typedef struct _DbaAgent DbaAgent;
 
 DbaAgent *dba_agent_new (DbaModel *model, GPtrArray *guards, const DbaLimits *limits);
@@ -46,6 +48,7 @@ typedef struct
   const DbaApprover *approver;
   DbaEventFunc func; /* called on the thread that blocks */
   gpointer user_data;
+  const DbaChoice *choice; /* NULL for none; dba_conversation_ask() then takes the settings' */
 } DbaTurn;
 
 /* Blocks; any thread. On success the history ends in the answer. After a failure it has every step
