@@ -66,15 +66,15 @@ typedef struct
   const char *title;
   const char *role;      /* the id of the role that it suggests */
   DbaComponents subject; /* what such a question is about */
-} DbaIntent;
+} DbaQuestionIntent;
 
-const DbaIntent *dba_intents_get_all (void);
+const DbaQuestionIntent *dba_intents_get_all (void);
 
 /* These take an id in any case, with spaces or hyphens for its underscores. An unknown one is
  * DBA_ERROR_USAGE, with the known ones as its hint. */
 const DbaRole *dba_roles_find (const char *id, GError **error);
 const DbaAnswerFormat *dba_answer_formats_find (const char *id, GError **error);
-const DbaIntent *dba_intents_find (const char *id, GError **error);
+const DbaQuestionIntent *dba_intents_find (const char *id, GError **error);
 
 /* From components and presets with commas between. Returns: 0 with an error. */
 DbaComponents dba_components_parse (const char *list, GError **error);

@@ -13,7 +13,7 @@ typedef enum
 /* How a question is to be answered. Its step owns it, and it is not changed afterwards. */
 struct _DbaRoute
 {
-  const DbaIntent *intent;
+  const DbaQuestionIntent *intent;
   const DbaRole *role;
   DbaRoleSource role_source;
   const DbaAnswerFormat *format; /* or NULL */
