@@ -78,6 +78,7 @@
     <file>prompts/summary.md</file>
     <file>prompts/system.md</file>
     <file>store/1.sql</file>
+    <file>store/2.sql</file>
     <file>themes/palette.css</file>
     <file>themes/palettes.ini</file>
     <file>themes/scheme.xml</file>

@@ -188,6 +188,17 @@ dba_core_check_names (const char *name, const char *variable, GError **error)
 }
 
 static gboolean
+run_each (DbaStore *store, const char *const *statements, gsize n_statements, const char *from,
+          const char *to, GError **error)
+{
+  for (gsize i = 0; i < n_statements; i++)
+    if (dba_store_change (store, error, statements[i], "ss", from, to) < 0)
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
 rename_everywhere (DbaStore *store, const char *old_name, const char *name, GError **error)
 {
   static const char *const statements[] = {
@@ -195,14 +206,27 @@ rename_everywhere (DbaStore *store, const char *old_name, const char *name, GErr
     "UPDATE conversations SET database = ?2 WHERE database = ?1",
     "UPDATE history SET database = ?2 WHERE database = ?1",
     "UPDATE OR REPLACE policies SET database = ?2 WHERE database = ?1",
+    "UPDATE OR REPLACE lessons SET database = ?2 WHERE database = ?1",
+    "UPDATE OR REPLACE notebooks SET database = ?2 WHERE database = ?1",
+    "UPDATE OR REPLACE lesson_files SET database = ?2 WHERE database = ?1",
     "UPDATE OR REPLACE state SET key = 'tabs/' || ?2 WHERE key = 'tabs/' || ?1",
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (statements); i++)
-    if (dba_store_change (store, error, statements[i], "ss", old_name, name) < 0)
-      return FALSE;
+  return run_each (store, statements, G_N_ELEMENTS (statements), old_name, name, error);
+}
 
-  return TRUE;
+/* What was taught while the database had no name. It stays with the URL too. */
+static gboolean
+adopt_lessons (DbaStore *store, const char *url, const char *name, GError **error)
+{
+  static const char *const statements[] = {
+    "INSERT OR IGNORE INTO lessons SELECT ?2, kind, schema_name, key, column_name, subject, text"
+    " FROM lessons WHERE database = ?1",
+    "INSERT OR IGNORE INTO notebooks SELECT ?2, revision, documents"
+    " FROM notebooks WHERE database = ?1",
+  };
+
+  return run_each (store, statements, G_N_ELEMENTS (statements), url, name, error);
 }
 
 static gboolean
@@ -267,6 +291,7 @@ dba_core_save_profile (DbaCore *self, const char *old_name, const DbaProfile *pr
   url = dba_address_to_url (address);
   done = claim_name (store, old_name, profile->name, error)
          && write_profile (store, profile, url, error)
+         && (old_name != NULL || adopt_lessons (store, url, profile->name, error))
          && dba_core_store_policy (self, profile->name, profile->policy, error);
   if (!dba_store_end (store, done, error))
     return FALSE;

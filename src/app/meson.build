@@ -5,6 +5,7 @@ core_sources += files(
   'dba-conversation-store.c',
   'dba-conversation.c',
   'dba-core-database.c',
+  'dba-core-lessons.c',
   'dba-core-model.c',
   'dba-core-policy.c',
   'dba-core.c',

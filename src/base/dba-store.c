@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* data/store/N.sql leads from format N - 1 to format N. */
-#define FORMAT 1
+#define FORMAT 2
 #define BUSY_TIMEOUT_MS 20000
 
 struct _DbaStore

@@ -19,8 +19,8 @@ dba_schema_text_get_kind (const DbaTable *table)
   return kinds[table->kind];
 }
 
-void
-dba_schema_text_append_comment (GString *out, const char *comment)
+static void
+append_remark (GString *out, const char *label, const char *comment, guint max_chars)
 {
   g_autoptr (GString) line = NULL;
 
@@ -28,10 +28,21 @@ dba_schema_text_append_comment (GString *out, const char *comment)
     return;
 
   line = g_string_new (NULL);
-  dba_cell_append_display (&(DbaCell){ comment, strlen (comment), DBA_KIND_TEXT }, line,
-                           MAX_COMMENT_CHARS);
+  dba_cell_append_display (&(DbaCell){ comment, strlen (comment), DBA_KIND_TEXT }, line, max_chars);
   g_string_replace (line, "*/", "* /", 0);
-  g_string_append_printf (out, " /* %s */", line->str);
+  g_string_append_printf (out, " /* %s%s */", label, line->str);
+}
+
+void
+dba_schema_text_append_comment (GString *out, const char *comment)
+{
+  append_remark (out, "", comment, MAX_COMMENT_CHARS);
+}
+
+void
+dba_schema_text_append_note (GString *out, const char *note)
+{
+  append_remark (out, "Note: ", note, 0);
 }
 
 void
@@ -114,6 +125,13 @@ append_compound_keys (GString *out, DbaCatalog *catalog, const DbaTable *table, 
 void
 dba_schema_text_append_table (GString *out, DbaCatalog *catalog, const DbaTable *table)
 {
+  dba_schema_text_append_noted_table (out, catalog, table, NULL);
+}
+
+void
+dba_schema_text_append_noted_table (GString *out, DbaCatalog *catalog, const DbaTable *table,
+                                    DbaLessons *lessons)
+{
   g_autofree char *kind = g_ascii_strup (dba_schema_text_get_kind (table), -1);
   g_autoptr (GPtrArray) primary = g_ptr_array_new ();
 
@@ -129,11 +147,18 @@ dba_schema_text_append_table (GString *out, DbaCatalog *catalog, const DbaTable 
   dba_schema_text_append_name (out, catalog, table);
   g_string_append (out, " (");
   for (guint i = 0; i < table->columns->len; i++)
-    append_column (g_string_append (out, i > 0 ? ", " : ""), catalog, table,
-                   table->columns->pdata[i], primary->len == 1);
+    {
+      const DbaTableColumn *column = table->columns->pdata[i];
+
+      append_column (g_string_append (out, i > 0 ? ", " : ""), catalog, table, column,
+                     primary->len == 1);
+      dba_schema_text_append_note (out,
+                                   dba_lessons_get_note (lessons, catalog, table, column->name));
+    }
   append_compound_keys (out, catalog, table, primary);
   g_string_append (out, ");");
   dba_schema_text_append_comment (out, table->comment);
+  dba_schema_text_append_note (out, dba_lessons_get_note (lessons, catalog, table, NULL));
 
   /* A figure would be taken for the answer to "how many"; the model only needs to take care. */
   if (table->row_estimate >= 1000000)
