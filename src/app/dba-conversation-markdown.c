@@ -1,6 +1,6 @@
 #include "app/dba-conversation.h"
 
-#include "app/dba-markdown.h"
+#include "base/dba-markdown.h"
 #include "table/dba-row-writer.h"
 
 #include <gio/gio.h>

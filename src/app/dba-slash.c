@@ -1,9 +1,9 @@
 #include "app/dba-slash.h"
 
-#include "app/dba-markdown.h"
 #include "app/dba-text.h"
 #include "app/dba-themes.h"
 #include "base/dba-error.h"
+#include "base/dba-markdown.h"
 #include "db/dba-engine.h"
 
 #include <glib/gi18n.h>

@@ -13,7 +13,6 @@ core_sources += files(
   'dba-dotenv.c',
   'dba-gateway.c',
   'dba-history.c',
-  'dba-markdown.c',
   'dba-profile.c',
   'dba-questions.c',
   'dba-run.c',

@@ -1,11 +1,21 @@
-#include "app/dba-markdown.h"
+#include "base/dba-markdown.h"
 
-#include "app/dba-text.h"
+static char *
+make_line (const char *text)
+{
+  static GRegex *gaps;
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  if (g_once_init_enter (&gaps))
+    g_once_init_leave (&gaps, g_regex_new ("[\\p{Z}\\p{Cc}]+", 0, 0, NULL));
+
+  return g_strstrip (g_regex_replace_literal (gaps, valid, -1, 0, " ", 0, NULL));
+}
 
 void
 dba_markdown_append_text (GString *out, const char *text)
 {
-  g_autofree char *line = dba_text_shorten (text, G_MAXLONG);
+  g_autofree char *line = make_line (text);
 
   for (const char *at = line; *at != '\0'; at++)
     {
@@ -33,7 +43,7 @@ make_fence (const char *text, gsize least)
 void
 dba_markdown_append_code (GString *out, const char *text)
 {
-  g_autofree char *line = dba_text_shorten (text, G_MAXLONG);
+  g_autofree char *line = make_line (text);
   g_autofree char *fence = make_fence (line, 1);
   const char *padding = fence[1] != '\0' ? " " : "";
 
