@@ -51,7 +51,8 @@ rank_tables (DbaGuard *guard, DbaCatalog *catalog, const DbaPrompt *prompt, GErr
 
 /* Returns: the tables that fitted before @text reached the length @end. */
 static GPtrArray *
-append_tables (GString *text, DbaCatalog *catalog, GPtrArray *tables, gsize end)
+append_tables (GString *text, DbaCatalog *catalog, DbaLessons *lessons, GPtrArray *tables,
+               gsize end)
 {
   GPtrArray *shown = g_ptr_array_new ();
 
@@ -59,7 +60,7 @@ append_tables (GString *text, DbaCatalog *catalog, GPtrArray *tables, gsize end)
     {
       gsize before = text->len;
 
-      dba_schema_text_append_table (text, catalog, tables->pdata[i]);
+      dba_schema_text_append_noted_table (text, catalog, tables->pdata[i], lessons);
       if (text->len > end)
         g_string_truncate (text, before);
       else
@@ -101,10 +102,15 @@ append_schema (GString *text, DbaGuard *guard, DbaCatalog *catalog, const DbaPro
   gsize budget = prompt->max_schema_bytes / prompt->guards->len;
   g_autoptr (GPtrArray) ranked = NULL;
   g_autoptr (GPtrArray) shown = NULL;
+  g_autoptr (DbaLessons) lessons = dba_lessons_load_visible (guard, NULL, error);
+
+  if (lessons == NULL)
+    return FALSE;
 
   if (catalog->tables->len <= prompt->max_tables)
     {
-      g_autoptr (GPtrArray) all = append_tables (text, catalog, catalog->tables, start + budget);
+      g_autoptr (GPtrArray) all =
+          append_tables (text, catalog, lessons, catalog->tables, start + budget);
 
       if (all->len == 0 && catalog->tables->len == 0)
         g_string_append (text, "It has no tables.\n");
@@ -116,7 +122,7 @@ append_schema (GString *text, DbaGuard *guard, DbaCatalog *catalog, const DbaPro
   if ((ranked = rank_tables (guard, catalog, prompt, error)) == NULL)
     return FALSE;
 
-  shown = append_tables (text, catalog, ranked, start + budget * 4 / 5);
+  shown = append_tables (text, catalog, lessons, ranked, start + budget * 4 / 5);
   append_other_names (text, catalog, shown, MIN (start + budget, text->len + budget / 5));
 
   return TRUE;
