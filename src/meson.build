@@ -5,6 +5,7 @@ core_deps = [
   dependency('gio-unix-2.0'),
   dependency('hiredis'),
   dependency('json-glib-1.0'),
+  dependency('libcmark-gfm'),
   dependency('libgda-5.0', include_type: 'system'),
   dependency('libmariadb'),
   dependency('libpq'),
@@ -21,7 +22,6 @@ ui_deps = [
   dependency('gtk4', version: '>= 4.8'),
   dependency('gtksourceview-5'),
   dependency('libadwaita-1', version: '>= 1.2'),
-  dependency('libcmark-gfm'),
   cc.find_library('cmark-gfm-extensions'),
 ]
 

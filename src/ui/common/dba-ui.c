@@ -1,6 +1,7 @@
 #include "ui/common/dba-ui.h"
 
 #include "base/dba-error.h"
+#include "ui/common/dba-ui-folder.h"
 
 #include <glib/gi18n.h>
 
@@ -184,6 +185,14 @@ dba_ui_choose_save_file (GtkWidget *widget, const char *title, const char *name,
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), file_name);
   show_chooser (chooser, widget, func);
+}
+
+void
+dba_ui_choose_folder (GtkWidget *widget, const char *title, const char *verb, DbaFileFunc func)
+{
+  show_chooser (gtk_file_chooser_native_new (title, get_window (widget),
+                                             GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, verb, NULL),
+                widget, func);
 }
 
 static void
