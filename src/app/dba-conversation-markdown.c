@@ -1,5 +1,6 @@
 #include "app/dba-conversation.h"
 
+#include "base/dba-json.h"
 #include "base/dba-markdown.h"
 #include "table/dba-row-writer.h"
 
@@ -39,6 +40,10 @@ append_rows (GString *out, DbaResult *rows)
 static void
 append_result (GString *out, const DbaToolResult *result)
 {
+  const char *document = dba_json_get_string (result->data, "markdown");
+
+  if (document != NULL)
+    g_string_append_printf (out, "%s\n", document);
   if (result->sql == NULL)
     return;
 

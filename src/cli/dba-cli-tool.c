@@ -67,6 +67,19 @@ call_tool (DbaCli *self)
   return dba_tools_run (&context, self->operands[0], arguments, self->cancellable);
 }
 
+/* fetch_row's row is written from the result, as a JsonObject would lose a number's digits. */
+static void
+append_found_row (GString *json, const DbaToolResult *result)
+{
+  g_autofree char *row = dba_result_to_string (result->rows, dba_format_find ("jsonl"), NULL);
+
+  dba_json_append_object (json, result->data);
+  g_string_truncate (json, json->len - 1);
+  dba_output_append_name (json, "row");
+  g_string_append (json, *row != '\0' ? g_strchomp (row) : "null");
+  g_string_append_c (json, '}');
+}
+
 static gboolean
 print_result (const DbaToolResult *result, GError **error)
 {
@@ -76,7 +89,10 @@ print_result (const DbaToolResult *result, GError **error)
   dba_output_append_text (json, "text", result->text);
 
   dba_output_append_name (json, "data");
-  if (result->rows != NULL)
+  if (result->rows != NULL && result->data != NULL
+      && json_object_has_member (result->data, "found"))
+    append_found_row (json, result);
+  else if (result->rows != NULL)
     dba_output_append_rows (json, result->rows, result->driver ?: "");
   else if (result->data != NULL)
     dba_json_append_object (json, result->data);

@@ -22,6 +22,7 @@ static const struct
   [DBA_AUDIT_UNMASKED] = { "unmasked", N_ ("Unmasked") },
   [DBA_AUDIT_COMMITTED] = { "committed", N_ ("Committed") },
   [DBA_AUDIT_FAILED] = { "failed", N_ ("Failed") },
+  [DBA_AUDIT_VALIDATED] = { "validated", N_ ("Validated") },
 };
 
 const char *

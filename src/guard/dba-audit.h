@@ -14,6 +14,7 @@ typedef enum
   DBA_AUDIT_UNMASKED,
   DBA_AUDIT_COMMITTED,
   DBA_AUDIT_FAILED,
+  DBA_AUDIT_VALIDATED, /* and not run */
 } DbaAuditEvent;
 
 typedef struct

@@ -11,7 +11,7 @@
 static const char *const event_styles[] = {
   [DBA_AUDIT_REFUSED] = "error",    [DBA_AUDIT_APPROVED] = "accent",
   [DBA_AUDIT_UNMASKED] = "warning", [DBA_AUDIT_COMMITTED] = "success",
-  [DBA_AUDIT_FAILED] = "error",
+  [DBA_AUDIT_FAILED] = "error",     [DBA_AUDIT_VALIDATED] = NULL,
 };
 
 static char *

@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE (DbaAuditWindow, dba_audit_window, ADW_TYPE_WINDOW)
 /* In the order of the drop-down. */
 static const guint filters[] = {
   G_MAXUINT,
-  1 << DBA_AUDIT_READ,
+  1 << DBA_AUDIT_READ | 1 << DBA_AUDIT_VALIDATED,
   1 << DBA_AUDIT_STATEMENT,
   1 << DBA_AUDIT_APPROVED | 1 << DBA_AUDIT_DECLINED | 1 << DBA_AUDIT_COMMITTED,
   1 << DBA_AUDIT_UNMASKED,
