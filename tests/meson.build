@@ -29,6 +29,7 @@ support_dep = declare_dependency(
 
 # Each is FOLDER/test-NAME.c.
 suites = {
+  'agent': ['fan-out', 'review'],
   'app': ['core', 'settings', 'suggest', 'themes'],
   'base': ['json'],
   'db': ['catalog', 'files', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url', 'values'],

@@ -1,7 +1,11 @@
 core_sources += files(
   'dba-agent.c',
+  'dba-evidence.c',
+  'dba-fan-out.c',
+  'dba-numerals.c',
   'dba-plain-calls.c',
   'dba-prompt.c',
+  'dba-prose.c',
   'dba-questions.c',
   'dba-review-checks.c',
   'dba-review.c',

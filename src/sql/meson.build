@@ -12,6 +12,7 @@ core_sources += files(
   'dba-redact.c',
   'dba-risk.c',
   'dba-script.c',
+  'dba-select-shape.c',
   'dba-split.c',
   'dba-syntax.c',
   'dba-tidy.c',
