@@ -13,6 +13,7 @@ core_sources += files(
   'dba-dotenv.c',
   'dba-gateway.c',
   'dba-history.c',
+  'dba-plan-file.c',
   'dba-profile.c',
   'dba-questions.c',
   'dba-run.c',

@@ -7,6 +7,7 @@ cli_sources = files(
   'dba-cli-db.c',
   'dba-cli-eval.c',
   'dba-cli-models.c',
+  'dba-cli-plan.c',
   'dba-cli-provider.c',
   'dba-cli-query.c',
   'dba-cli-tool.c',

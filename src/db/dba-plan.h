@@ -6,7 +6,7 @@
 /* How an engine runs, or ran, one statement. A figure that the plan does not give is NAN. */
 
 #define DBA_PLAN_MAX_NODES 20000
-#define DBA_PLAN_MAX_DEPTH 200
+#define DBA_PLAN_MAX_DEPTH 250
 
 typedef enum
 {
@@ -80,6 +80,7 @@ struct _DbaPlanNode
   double buffers; /* pages touched, with its children's */
   double self_buffers;
   double buffers_read; /* of its own, those that were not in memory */
+  double share;        /* its own part of the work, from 0 to 1, by the best measure at hand */
 
   gboolean spills;          /* to disk */
   double spilled_kb;        /* how much */
@@ -114,6 +115,7 @@ typedef struct
   char *sql;    /* or NULL */
   char *raw;    /* as the engine gave it, or NULL */
   gboolean analyzed;
+  gboolean stops_early; /* a LIMIT that the plan does not show ends its scans */
   double execution_ms;
   double planning_ms;
   double rows;      /* that the statement gave */

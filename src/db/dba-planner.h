@@ -3,21 +3,22 @@
 #include "db/dba-engine.h"
 #include "db/dba-plan.h"
 
+/* Its readers give a plan that is arranged but not yet reviewed: see dba-plan-build.h. */
 struct _DbaPlanner
 {
-  /* What goes before a statement to have it explained. With @analyze the statement then runs. */
-  char *(*get_prefix) (DbaSession *session, gboolean analyze, GCancellable *cancellable,
-                       GError **error);
+  /* What goes before a statement to have it explained. An engine that cannot measure its steps
+   * ignores @analyze, and the statement is then timed as a whole. */
+  const char *(*get_prefix) (DbaSession *session, gboolean analyze);
 
-  /* The unfinished plan in the rows that this gave. */
+  /* Reads the rows that this gave. NULL where they are one cell of JSON. */
   DbaPlan *(*read_rows) (DbaResult *rows, GError **error);
 
-  /* Optional: whether a saved document is this engine's, and its unfinished plan. */
-  gboolean (*recognizes) (JsonObject *document);
-  DbaPlan *(*read_json) (JsonObject *document, GError **error);
+  /* For plans in JSON: the member that marks a document as this engine's, and its reader. */
+  const char *json_member;
+  DbaPlan *(*read_json) (JsonObject *document, const char *text, GError **error);
 
-  /* Its plans say nothing of a run, so the statement is timed as a whole. */
-  gboolean times_whole;
+  /* Optional: puts right JSON that the server writes wrongly. */
+  char *(*mend_json) (const char *text);
 };
 
 /* Blocks. Explains @statement, which has no EXPLAIN of its own, in a session that the caller holds

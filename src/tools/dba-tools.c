@@ -14,6 +14,7 @@ extern const DbaTool dba_sample_rows_tool;
 extern const DbaTool dba_refresh_schema_tool;
 extern const DbaTool dba_chart_tool;
 extern const DbaTool dba_execute_tool;
+extern const DbaTool dba_explain_query_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -27,6 +28,7 @@ static const DbaTool *const tools[] = {
   &dba_refresh_schema_tool,
   &dba_chart_tool,
   &dba_execute_tool,
+  &dba_explain_query_tool,
   NULL,
 };
 // clang-format on

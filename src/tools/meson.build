@@ -1,4 +1,5 @@
 core_sources += files(
+  'dba-plan-tools.c',
   'dba-reading-text.c',
   'dba-relation-tools.c',
   'dba-repair.c',
