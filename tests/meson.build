@@ -34,11 +34,12 @@ suites = {
   'base': ['json'],
   'db': ['catalog', 'files', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url', 'values'],
   'guard': ['audit', 'gold', 'limits', 'personal', 'policy', 'properties', 'statements', 'writes'],
+  'knowledge': ['topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
     'stats'],
-  'tools': ['repair'],
+  'tools': ['mend', 'repair'],
   'ui': ['chat-text', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot', 'schema',
     'sql-document', 'transcript'],
 }

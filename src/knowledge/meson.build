@@ -1,4 +1,5 @@
 core_sources += files(
+  'dba-join-path.c',
   'dba-lesson.c',
   'dba-lessons.c',
   'dba-likely-joins.c',
@@ -6,4 +7,6 @@ core_sources += files(
   'dba-notebook.c',
   'dba-schema-text.c',
   'dba-table-search.c',
+  'dba-topic.c',
+  'dba-values.c',
 )

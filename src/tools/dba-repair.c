@@ -5,15 +5,15 @@
 
 #include "base/dba-error.h"
 #include "base/dba-spelling.h"
+#include "knowledge/dba-join-path.h"
 #include "knowledge/dba-schema-text.h"
-#include "sql/dba-query-scope.h"
 #include "sql/dba-quote.h"
+#include "tools/dba-suspect.h"
 
 #include <string.h>
 
-#define MAX_REPAIRS 3   /* in a turn */
-#define MAX_TOKENS 5000 /* of a statement worth looking into */
-#define MAX_FAULTS 3    /* names or values looked up for one statement */
+#define MAX_REPAIRS 3 /* in a turn */
+#define MAX_FAULTS 3  /* names or values looked up for one statement */
 #define MAX_SUGGESTIONS 4
 #define MAX_VALUE_BYTES 100
 
@@ -24,86 +24,15 @@
 typedef struct
 {
   const DbaInvocation *call;
-  DbaCatalog *catalog;
-  GArray *tokens;
+  const DbaSuspect *sql;
   GString *advice;
   guint n_faults;
 } Repair;
 
-static const DbaToken *
-get_token (Repair *self, guint index)
-{
-  return &g_array_index (self->tokens, DbaToken, index);
-}
-
-static char *
-dup_name (Repair *self, guint index)
-{
-  return dba_token_dup_name (get_token (self, index), self->catalog->dialect);
-}
-
-static const DbaTableColumn *
-find_column (const DbaTable *table, const char *name)
-{
-  for (guint i = 0; i < table->columns->len; i++)
-    if (g_ascii_strcasecmp (((DbaTableColumn *) table->columns->pdata[i])->name, name) == 0)
-      return table->columns->pdata[i];
-
-  return NULL;
-}
-
-static char *
-dup_qualifier (Repair *self, guint index)
-{
-  return dba_words_match (self->tokens, index - 1, ".")
-                 && dba_words_is_name (self->tokens, index - 2)
-             ? dup_name (self, index - 2)
-             : NULL;
-}
-
-/* The tables that the query at @index reads; with a @qualifier, only the one that goes by it. */
-static GPtrArray *
-list_tables (Repair *self, guint index, const char *qualifier)
-{
-  const DbaDialect *dialect = self->catalog->dialect;
-  g_autoptr (DbaQueryScope) scope = dba_query_scope_new (dialect, self->tokens, index);
-  GPtrArray *tables = g_ptr_array_new ();
-
-  for (guint i = 0; i < scope->sources->len; i++)
-    {
-      const DbaQuerySource *source = scope->sources->pdata[i];
-      g_autofree char *written = NULL;
-      const DbaTable *table = NULL;
-
-      if (source->name == NULL || source->columns != NULL
-          || (qualifier != NULL
-              && g_ascii_strcasecmp (qualifier, source->alias ?: source->name) != 0))
-        continue;
-
-      written = dba_sql_quote_table (dialect, source->schema, source->name);
-      if ((table = dba_catalog_find_table (self->catalog, written, NULL)) != NULL)
-        g_ptr_array_add (tables, (gpointer) table);
-    }
-
-  return tables;
-}
-
-/* The tables that the column at @index could belong to. */
-static GPtrArray *
-list_owners (Repair *self, guint index)
-{
-  g_autofree char *qualifier = dup_qualifier (self, index);
-
-  return list_tables (self, index, qualifier);
-}
-
 static void
 append_column (Repair *self, const DbaTable *table, const char *column)
 {
-  g_autofree char *name = dba_sql_quote_name (self->catalog->dialect, column);
-
-  dba_schema_text_append_name (self->advice, self->catalog, table);
-  g_string_append_printf (self->advice, ".%s", name);
+  dba_join_path_append_column (self->advice, self->sql->catalog, table, column);
 }
 
 static void
@@ -125,7 +54,8 @@ append_join_condition (Repair *self, const DbaTable *table, const DbaTable *targ
       const DbaForeignKey *key = table->foreign_keys->pdata[i];
 
       if (key->target_columns->len == 1
-          && dba_catalog_get_table (self->catalog, key->target_schema, key->target_table) == target)
+          && dba_catalog_get_table (self->sql->catalog, key->target_schema, key->target_table)
+                 == target)
         {
           g_string_append (self->advice, " ON ");
           append_column (self, table, key->columns->pdata[0]);
@@ -142,7 +72,7 @@ static void
 advise_joining (Repair *self, const DbaTable *table, const char *column, GPtrArray *read)
 {
   append_column (self, table, column);
-  dba_schema_text_append_name (g_string_append (self->advice, " needs JOIN "), self->catalog,
+  dba_schema_text_append_name (g_string_append (self->advice, " needs JOIN "), self->sql->catalog,
                                table);
   for (guint i = 0; i < read->len; i++)
     if (append_join_condition (self, read->pdata[i], table)
@@ -155,18 +85,18 @@ advise_joining (Repair *self, const DbaTable *table, const char *column, GPtrArr
 static void
 advise_on_other_tables (Repair *self, guint index, const char *name, GPtrArray *read)
 {
-  g_autofree char *qualifier = dup_qualifier (self, index);
+  g_autofree char *qualifier = dba_suspect_dup_qualifier (self->sql, index);
   const DbaTable *named =
-      qualifier ? dba_catalog_find_table (self->catalog, qualifier, NULL) : NULL;
+      qualifier ? dba_catalog_find_table (self->sql->catalog, qualifier, NULL) : NULL;
   guint n_advised = 0;
 
-  if (named != NULL && find_column (named, name) == NULL)
+  if (named != NULL && dba_suspect_find_column (named, name) == NULL)
     named = NULL;
 
-  for (guint t = 0; t < self->catalog->tables->len && n_advised < MAX_SUGGESTIONS; t++)
+  for (guint t = 0; t < self->sql->catalog->tables->len && n_advised < MAX_SUGGESTIONS; t++)
     {
-      const DbaTable *table = self->catalog->tables->pdata[t];
-      const DbaTableColumn *column = find_column (table, name);
+      const DbaTable *table = self->sql->catalog->tables->pdata[t];
+      const DbaTableColumn *column = dba_suspect_find_column (table, name);
 
       if (column != NULL && (named ?: table) == table && !g_ptr_array_find (read, table, NULL))
         {
@@ -179,11 +109,11 @@ advise_on_other_tables (Repair *self, guint index, const char *name, GPtrArray *
 static void
 advise_on_column (Repair *self, guint index, const char *name)
 {
-  g_autoptr (GPtrArray) read = list_tables (self, index, NULL);
-  g_autoptr (GPtrArray) owners = list_owners (self, index);
-  g_autofree char *qualifier = dup_qualifier (self, index);
+  g_autoptr (GPtrArray) read = dba_suspect_list_tables (self->sql, index, NULL);
+  g_autoptr (GPtrArray) owners = dba_suspect_list_owners (self->sql, index);
+  g_autofree char *qualifier = dba_suspect_dup_qualifier (self->sql, index);
   gboolean is_absent = qualifier != NULL && owners->len == 0
-                       && dba_catalog_find_table (self->catalog, qualifier, NULL) != NULL;
+                       && dba_catalog_find_table (self->sql->catalog, qualifier, NULL) != NULL;
   gboolean is_at_hand = FALSE;
   guint n_suggested = 0;
 
@@ -195,8 +125,9 @@ advise_on_column (Repair *self, guint index, const char *name)
 
       for (guint i = 0; i < table->columns->len; i++)
         g_ptr_array_add (names, (gpointer) ((DbaTableColumn *) table->columns->pdata[i])->name);
-      is_at_hand |= find_column (table, name) != NULL;
-      near = dba_spelling_find_near (name, names, find_column (table, name) != NULL ? 1 : 2);
+      is_at_hand |= dba_suspect_find_column (table, name) != NULL;
+      near = dba_spelling_find_near (name, names,
+                                     dba_suspect_find_column (table, name) != NULL ? 1 : 2);
       for (guint i = 0; i < near->len; i++)
         suggest_column (self, table, near->pdata[i], &n_suggested);
     }
@@ -206,7 +137,7 @@ advise_on_column (Repair *self, guint index, const char *name)
   if (!is_at_hand)
     advise_on_other_tables (self, index, name, read);
   if (self->advice->len == 0 && owners->len == 1)
-    dba_schema_text_append_table (self->advice, self->catalog, owners->pdata[0]);
+    dba_schema_text_append_table (self->advice, self->sql->catalog, owners->pdata[0]);
 }
 
 /* PostgreSQL blames the table's name, where the others blame the column. */
@@ -214,8 +145,9 @@ static void
 advise_on_qualifier (Repair *self, guint index)
 {
   g_autofree char *name =
-      index + 2 < self->tokens->len && dba_token_is_name (get_token (self, index + 2))
-          ? dup_name (self, index + 2)
+      index + 2 < self->sql->tokens->len
+              && dba_token_is_name (dba_suspect_get_token (self->sql, index + 2))
+          ? dba_suspect_dup_name (self->sql, index + 2)
           : NULL;
 
   if (name != NULL)
@@ -225,53 +157,22 @@ advise_on_qualifier (Repair *self, guint index)
 static void
 advise_on_table (Repair *self, const char *name)
 {
-  g_autofree char *written = dba_sql_quote_name (self->catalog->dialect, name);
+  g_autofree char *written = dba_sql_quote_name (self->sql->catalog->dialect, name);
   g_autoptr (GError) error = NULL;
-  const DbaTable *table = dba_catalog_find_table (self->catalog, written, &error);
+  const DbaTable *table = dba_catalog_find_table (self->sql->catalog, written, &error);
 
   if (table != NULL)
-    dba_schema_text_append_table (self->advice, self->catalog, table);
+    dba_schema_text_append_table (self->advice, self->sql->catalog, table);
   else
     g_string_append_printf (self->advice, "%s\n", error->message);
-}
-
-/* The text of a string token, or NULL for any other and for one with a prefix such as E. */
-static char *
-dup_literal (Repair *self, guint index)
-{
-  const DbaToken *token = get_token (self, index);
-  GString *text = NULL;
-
-  if (token->kind != DBA_TOKEN_STRING || *token->start != '\'' || token->unterminated)
-    return NULL;
-
-  text = g_string_new_len (token->start + 1, token->length - 2);
-  g_string_replace (text, "''", "'", 0);
-
-  return g_string_free (text, FALSE);
-}
-
-/* For the literal at @index, the index of the column in "column = literal" or "column IN (...)". */
-static guint
-find_compared (Repair *self, guint index)
-{
-  while (dba_words_match (self->tokens, index - 1, ",") && index >= 2
-         && get_token (self, index - 2)->kind == DBA_TOKEN_STRING)
-    index -= 2;
-
-  if (dba_words_match (self->tokens, index - 1, "(")
-      && dba_words_match (self->tokens, index - 2, "IN"))
-    return index - 3;
-
-  return dba_words_match (self->tokens, index - 1, "= == LIKE") ? index - 2 : G_MAXUINT;
 }
 
 /* NULL if the model may not see them, or the person would have to be asked. */
 static GPtrArray *
 fetch_values (Repair *self, const DbaTable *table, const DbaTableColumn *column)
 {
-  g_autofree char *from = dba_catalog_dup_table_name (self->catalog, table);
-  g_autofree char *name = dba_sql_quote_name (self->catalog->dialect, column->name);
+  g_autofree char *from = dba_catalog_dup_table_name (self->sql->catalog, table);
+  g_autofree char *name = dba_sql_quote_name (self->sql->catalog->dialect, column->name);
   g_autofree char *sql =
       g_strdup_printf ("SELECT DISTINCT %s FROM (SELECT %s FROM %s LIMIT %d) scanned", name, name,
                        from, ROWS_SCANNED);
@@ -281,7 +182,8 @@ fetch_values (Repair *self, const DbaTable *table, const DbaTableColumn *column)
   g_autoptr (DbaRowReader) reader = NULL;
   GPtrArray *values = NULL;
 
-  if (policy->approve_reads || dba_guard_is_masked (self->call->guard, table, column->name))
+  if (policy->approve_reads || self->call->context->forbidding_role != NULL
+      || dba_guard_is_masked (self->call->guard, table, column->name))
     return NULL;
 
   reading = dba_guard_read (self->call->guard, &request, self->call->cancellable, NULL);
@@ -308,7 +210,7 @@ append_values (Repair *self, const DbaTable *table, const char *column, GPtrArra
   append_column (self, table, column);
   for (guint i = 0; i < MIN (values->len, MAX_SUGGESTIONS * 2); i++)
     dba_sql_append_text (g_string_append (self->advice, i == 0 ? " has values such as " : ", "),
-                         self->catalog->dialect, values->pdata[i], -1);
+                         self->sql->catalog->dialect, values->pdata[i], -1);
   g_string_append (self->advice, ".\n");
 }
 
@@ -317,16 +219,11 @@ append_values (Repair *self, const DbaTable *table, const char *column, GPtrArra
 static void
 advise_on_value (Repair *self, guint index, const char *literal, gboolean failed)
 {
-  guint at = find_compared (self, index);
-  g_autofree char *name = dba_words_is_name (self->tokens, at) ? dup_name (self, at) : NULL;
-  g_autoptr (GPtrArray) owners = name != NULL ? list_owners (self, at) : NULL;
+  const DbaTable *table = NULL;
+  const DbaTableColumn *column = dba_suspect_find_compared (self->sql, index, &table);
   g_autoptr (GPtrArray) values = NULL;
   g_autoptr (GPtrArray) near = NULL;
-  const DbaTableColumn *column = NULL;
-  const DbaTable *table = NULL;
 
-  for (guint i = 0; owners != NULL && i < owners->len && column == NULL; i++)
-    column = find_column (table = owners->pdata[i], name);
   if (column == NULL
       || (!failed && (column->kind == DBA_KIND_NUMBER || column->kind == DBA_KIND_TIME)))
     return;
@@ -359,55 +256,35 @@ advise_on_error (Repair *self, const GError *error)
 {
   g_autofree char *message = g_utf8_make_valid (error->message, -1);
 
-  for (guint i = 0; i < self->tokens->len && self->advice->len == 0; i++)
+  for (guint i = 0; i < self->sql->tokens->len && self->advice->len == 0; i++)
     {
-      g_autofree char *literal = dup_literal (self, i);
+      g_autofree char *literal = dba_suspect_dup_literal (self->sql, i);
       /* MariaDB quotes the clause as well. */
-      gboolean is_name = dba_token_is_name (get_token (self, i))
-                         && !dba_words_match (self->tokens, i, "SELECT ON WHERE HAVING")
-                         && !dba_words_match (self->tokens, i + 1, "(");
-      g_autofree char *name = is_name ? dup_name (self, i) : NULL;
-      guint start = dba_words_match (self->tokens, i - 1, ".") ? i - 2 : i;
+      gboolean is_name = dba_token_is_name (dba_suspect_get_token (self->sql, i))
+                         && !dba_words_match (self->sql->tokens, i, "SELECT ON WHERE HAVING")
+                         && !dba_words_match (self->sql->tokens, i + 1, "(");
+      g_autofree char *name = is_name ? dba_suspect_dup_name (self->sql, i) : NULL;
+      guint start = dba_words_match (self->sql->tokens, i - 1, ".") ? i - 2 : i;
 
       if (literal != NULL && self->n_faults < MAX_FAULTS && blames (message, literal))
         advise_on_value (self, i, literal, TRUE);
       else if (name == NULL || !blames (message, name) || strstr (message, "syntax") != NULL)
         continue;
-      else if (dba_words_match (self->tokens, i + 1, "."))
+      else if (dba_words_match (self->sql->tokens, i + 1, "."))
         advise_on_qualifier (self, i);
-      else if (dba_words_match (self->tokens, start - 1, "FROM JOIN"))
+      else if (dba_words_match (self->sql->tokens, start - 1, "FROM JOIN"))
         advise_on_table (self, name);
       else
         advise_on_column (self, i, name);
     }
 }
 
-/* No rows, or the one row of zeros and NULLs that aggregates give for none. */
-static gboolean
-is_empty (DbaResult *rows)
-{
-  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
-
-  if (dba_result_get_n_rows (rows) != 1)
-    return dba_result_get_n_rows (rows) == 0;
-
-  for (guint i = 0; i < dba_result_get_n_columns (rows); i++)
-    {
-      const DbaCell *cell = &dba_row_reader_get (reader, 0)[i];
-
-      if (cell->kind != DBA_KIND_NULL && (cell->length != 1 || *cell->text != '0'))
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
 static void
 advise_on_filters (Repair *self)
 {
-  for (guint i = 0; i < self->tokens->len && self->n_faults < MAX_FAULTS; i++)
+  for (guint i = 0; i < self->sql->tokens->len && self->n_faults < MAX_FAULTS; i++)
     {
-      g_autofree char *literal = dup_literal (self, i);
+      g_autofree char *literal = dba_suspect_dup_literal (self->sql, i);
 
       if (literal != NULL && *literal != '\0' && strchr (literal, '%') == NULL)
         advise_on_value (self, i, literal, FALSE);
@@ -421,18 +298,17 @@ char *
 dba_repair_advise (const DbaInvocation *call, const char *sql, const GError *error, DbaResult *rows)
 {
   g_autoptr (DbaCatalog) catalog = NULL;
-  g_autoptr (GArray) tokens = NULL;
+  g_autoptr (DbaSuspect) suspect = NULL;
   g_autoptr (GString) advice = g_string_new (NULL);
   Repair self = { call, .advice = advice };
 
   if (call->context->n_repairs >= MAX_REPAIRS
-      || !(g_error_matches (error, DBA_ERROR, DBA_ERROR_QUERY) || (rows != NULL && is_empty (rows)))
+      || !(g_error_matches (error, DBA_ERROR, DBA_ERROR_QUERY)
+           || (rows != NULL && dba_suspect_found_nothing (rows)))
       || (catalog = dba_guard_load_catalog (call->guard, FALSE, call->cancellable, NULL)) == NULL)
     return NULL;
 
-  self.catalog = catalog;
-  self.tokens = tokens = dba_lexer_tokenize (catalog->dialect, sql, -1);
-  if (tokens->len > MAX_TOKENS)
+  if ((self.sql = suspect = dba_suspect_new (catalog, sql)) == NULL)
     return NULL;
 
   if (error != NULL)
