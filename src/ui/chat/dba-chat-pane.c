@@ -387,6 +387,8 @@ dba_chat_pane_class_init (DbaChatPaneClass *klass)
   g_object_class_install_property (object_class, 1, title_property);
   g_signal_new ("show-result", DBA_TYPE_CHAT_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_POINTER, G_TYPE_BOOLEAN);
+  g_signal_new ("show-cell", DBA_TYPE_CHAT_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
 
   g_type_ensure (DBA_TYPE_CHAT_WELCOME);
   g_type_ensure (DBA_TYPE_COMPOSER);
