@@ -10,16 +10,20 @@
     <file>engines/mysql/server.sql</file>
     <file>engines/mysql/tables.sql</file>
     <file>engines/mysql/triggers.sql</file>
+    <file>engines/mysql/unusable-indexes.sql</file>
     <file>engines/postgres/columns.sql</file>
     <file>engines/postgres/ddl.sql</file>
+    <file>engines/postgres/index-progress.sql</file>
     <file>engines/postgres/indexes.sql</file>
     <file>engines/postgres/keys.sql</file>
+    <file>engines/postgres/relation-state.sql</file>
     <file>engines/postgres/routines.sql</file>
     <file>engines/postgres/schemas.sql</file>
     <file>engines/postgres/server.sql</file>
     <file>engines/postgres/tables.sql</file>
     <file>engines/postgres/triggers.sql</file>
     <file>engines/postgres/types.sql</file>
+    <file>engines/postgres/unusable-indexes.sql</file>
     <file>engines/sqlite/columns.sql</file>
     <file>engines/sqlite/ddl.sql</file>
     <file>engines/sqlite/indexes.sql</file>

@@ -3,6 +3,7 @@
 #include "app/dba-core-private.h"
 
 #include "base/dba-json.h"
+#include "guard/dba-guard-index.h"
 
 #define LAYERS "dba-policy-layers"
 #define OPEN_GUARDS "dba-open-guards"
@@ -45,10 +46,13 @@ apply_settings (const DbaPolicy *saved, DbaSettings *settings)
   DbaPolicy *policy = dba_policy_copy (saved);
   DbaSource timeout_source = dba_settings_get_source (settings, "limits.timeout_ms");
   g_autofree char *scope = dba_settings_dup_string (settings, "safety.scope");
+  g_autofree char *ddl = dba_settings_dup_string (settings, "safety.allow_ddl");
   g_autofree char *mask = dba_settings_dup_union (settings, "safety.mask");
 
   if (dba_settings_get_source (settings, "safety.allow_writes") != DBA_SOURCE_DEFAULT)
     policy->allow_writes = dba_settings_get_boolean (settings, "safety.allow_writes");
+  if (dba_settings_get_source (settings, "safety.allow_ddl") != DBA_SOURCE_DEFAULT)
+    policy->allow_ddl = dba_ddl_mode_from_name (ddl);
 
   /* Preferences set the limit for connections that have none of their own. */
   if (timeout_source != DBA_SOURCE_DEFAULT

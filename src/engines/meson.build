@@ -5,6 +5,7 @@ core_sources += files(
   'mysql/dba-mysql-columns.c',
   'mysql/dba-mysql-connect.c',
   'mysql/dba-mysql-driver.c',
+  'mysql/dba-mysql-indexer.c',
   'mysql/dba-mysql-planner.c',
   'mysql/dba-mysql-prepared.c',
   'mysql/dba-mysql-statements.c',
@@ -12,6 +13,7 @@ core_sources += files(
   'postgres/dba-postgres-connect.c',
   'postgres/dba-postgres-driver.c',
   'postgres/dba-postgres-functions.c',
+  'postgres/dba-postgres-indexer.c',
   'postgres/dba-postgres-outline.c',
   'postgres/dba-postgres-own-work.c',
   'postgres/dba-postgres-planner.c',
@@ -20,6 +22,7 @@ core_sources += files(
   'sqlite/dba-sqlite-authorizer.c',
   'sqlite/dba-sqlite-catalog.c',
   'sqlite/dba-sqlite-driver.c',
+  'sqlite/dba-sqlite-indexer.c',
   'sqlite/dba-sqlite-numbers.c',
   'sqlite/dba-sqlite-planner.c',
 )

@@ -75,6 +75,17 @@ admit (DbaPassage *passage, const DbaGuardRequest *request, gboolean *unmasked, 
          && (masked == NULL || dba_passage_log (passage, DBA_AUDIT_UNMASKED, -1, masked, error));
 }
 
+gboolean
+dba_passage_admit (DbaPassage *self, const DbaApprover *approver, GError **error)
+{
+  gboolean unmasked = FALSE;
+
+  if (self->intent == DBA_INTENT_OWN_READ)
+    return dba_passage_check (self, DBA_SESSION_READ, error);
+
+  return admit (self, &(DbaGuardRequest){ .approver = approver }, &unmasked, error);
+}
+
 static void
 judge_columns (DbaPassage *passage, DbaResult *rows, DbaVerdict *verdicts)
 {
@@ -119,6 +130,16 @@ add_model_rows (DbaReading *reading, DbaPassage *passage, guint max_rows, gboole
       g_strv_builder_add (masked, dba_result_get_columns (reading->rows)[i].name);
   reading->masked_columns = g_strv_builder_end (masked);
   return TRUE;
+}
+
+DbaReading *
+dba_passage_show (DbaPassage *self, DbaResult *rows, guint max_rows, GError **error)
+{
+  g_autoptr (DbaReading) reading = g_new0 (DbaReading, 1);
+
+  reading->sql = g_strdup (self->sql);
+  reading->rows = g_object_ref (rows);
+  return add_model_rows (reading, self, max_rows, FALSE, error) ? g_steal_pointer (&reading) : NULL;
 }
 
 static DbaReading *

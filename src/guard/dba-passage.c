@@ -38,6 +38,7 @@ static void
 forget_check (DbaPassage *self)
 {
   dba_passage_release (self);
+  self->passed = FALSE;
   g_clear_pointer (&self->analysis, dba_analysis_free);
   g_clear_pointer (&self->tokens, dba_tokens_free);
   g_clear_pointer (&self->policy, dba_policy_free);
@@ -62,7 +63,9 @@ analyze (DbaPassage *self, GError **error)
   self->analysis = dba_analysis_new (get_engine (self), self->intent);
   self->analysis->in_scope = scope != NULL ? dba_scope_has : NULL;
   self->analysis->scope_data = scope;
-  return dba_analysis_run (self->analysis, self->session, self->tokens, self->cancellable, error);
+  self->passed =
+      dba_analysis_run (self->analysis, self->session, self->tokens, self->cancellable, error);
+  return self->passed;
 }
 
 gboolean
@@ -83,6 +86,17 @@ dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **error)
                                           self->cancellable, error);
 
   return self->session != NULL && analyze (self, error);
+}
+
+gboolean
+dba_passage_check_in (DbaPassage *self, DbaSession *session, GError **error)
+{
+  forget_check (self);
+  self->policy = dba_guard_dup_policy (self->guard);
+  self->session = dba_session_ref (session);
+  self->tokens = dba_tokens_new (get_engine (self)->dialect, self->sql, error);
+
+  return self->tokens != NULL && analyze (self, error);
 }
 
 DbaResult *
@@ -249,4 +263,15 @@ dba_passage_hide_error (DbaPassage *self, GError **error)
   dba_error_set_hint (error,
                       _ ("Check its casts and constraints. In the editor, the person sees the "
                          "whole message."));
+}
+
+void
+dba_passage_report (DbaPassage *self, GError **error)
+{
+  dba_passage_release (self);
+  if (self->passed)
+    dba_passage_explain_error (self, error);
+  if (self->passed && self->intent != DBA_INTENT_OWN_READ)
+    dba_passage_hide_error (self, error);
+  dba_passage_log_error (self, *error);
 }

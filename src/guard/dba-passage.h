@@ -19,6 +19,7 @@ typedef struct
   DbaPolicy *policy;
   DbaTokens *tokens;
   DbaAnalysis *analysis;
+  gboolean passed;
   DbaSession *session; /* until dba_passage_release() */
 } DbaPassage;
 
@@ -28,6 +29,9 @@ void dba_passage_free (DbaPassage *self);
 
 /* Judges the statement under the policy as it is now, in the session in which it may then run. */
 gboolean dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **error);
+
+/* The same in a session that the caller has begun, and may share between passages. */
+gboolean dba_passage_check_in (DbaPassage *self, DbaSession *session, GError **error);
 
 /* Ends the transaction, and with it any lock. */
 void dba_passage_release (DbaPassage *self);
@@ -52,6 +56,18 @@ void dba_passage_explain_error (DbaPassage *self, GError **error);
 
 /* Replaces an engine's message that may quote what the model must not see. */
 void dba_passage_hide_error (DbaPassage *self, GError **error);
+
+/* For a failure at any point: as the two above where it had passed, and then logs it. */
+void dba_passage_report (DbaPassage *self, GError **error);
+
+/* dba-guard-read.c */
+
+/* Checks a read and, where the agent's every query must be approved, asks. A statement that the
+ * person edited is checked like any other. It leaves the passage in its session. */
+gboolean dba_passage_admit (DbaPassage *self, const DbaApprover *approver, GError **error);
+
+/* Some of the rows that it gave, with the first @max_rows as a model may read them. */
+DbaReading *dba_passage_show (DbaPassage *self, DbaResult *rows, guint max_rows, GError **error);
 
 /* dba-guard.c */
 DbaFindings *dba_guard_get_findings (DbaGuard *self);

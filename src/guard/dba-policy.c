@@ -1,12 +1,29 @@
 #include "guard/dba-policy.h"
 
 #include "base/dba-json.h"
+#include "guard/dba-guard-index.h"
 
 static const char *const exposure_names[] = {
   [DBA_EXPOSURE_MASKED_ROWS] = "masked_rows",
   [DBA_EXPOSURE_SCHEMA_ONLY] = "schema_only",
   [DBA_EXPOSURE_ALL_ROWS] = "all_rows",
 };
+
+static const char *const ddl_names[] = {
+  [DBA_DDL_OFF] = "off",
+  [DBA_DDL_DRY_RUN] = "dry-run",
+  [DBA_DDL_ON] = "on",
+};
+
+DbaDdlMode
+dba_ddl_mode_from_name (const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (ddl_names); i++)
+    if (g_strcmp0 (name, ddl_names[i]) == 0)
+      return i;
+
+  return DBA_DDL_OFF;
+}
 
 DbaPolicy *
 dba_policy_new (void)
@@ -47,6 +64,7 @@ dba_policy_to_json (const DbaPolicy *self)
   JsonObject *object = json_object_new ();
 
   json_object_set_boolean_member (object, "allow_writes", self->allow_writes);
+  dba_json_set_string (object, "allow_ddl", ddl_names[self->allow_ddl]);
   json_object_set_boolean_member (object, "approve_reads", self->approve_reads);
   dba_json_set_string (object, "exposure", exposure_names[self->exposure]);
   dba_json_set_strv (object, "scope", (const char *const *) self->scope);
@@ -79,6 +97,7 @@ dba_policy_from_json (JsonObject *object)
   gint64 timeout_ms = dba_json_get_int (object, "timeout_ms", 0);
 
   self->allow_writes = dba_json_get_boolean (object, "allow_writes", FALSE);
+  self->allow_ddl = dba_ddl_mode_from_name (dba_json_get_string (object, "allow_ddl"));
   self->approve_reads = dba_json_get_boolean (object, "approve_reads", FALSE);
   self->exposure = read_exposure (dba_json_get_string (object, "exposure"));
   self->scope = dba_json_dup_strv (object, "scope");

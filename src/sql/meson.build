@@ -1,6 +1,9 @@
 core_sources += files(
   'dba-dialect.c',
+  'dba-index-parser.c',
+  'dba-index-spec.c',
   'dba-lexer.c',
+  'dba-ordering.c',
   'dba-parameters.c',
   'dba-parser-expression.c',
   'dba-parser-pins.c',

@@ -7,6 +7,7 @@ core_sources += files(
   'dba-chart.c',
   'dba-column-stats.c',
   'dba-compare.c',
+  'dba-difference.c',
   'dba-filter.c',
   'dba-json-text.c',
   'dba-moment.c',

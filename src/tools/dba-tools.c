@@ -14,7 +14,10 @@ extern const DbaTool dba_sample_rows_tool;
 extern const DbaTool dba_refresh_schema_tool;
 extern const DbaTool dba_chart_tool;
 extern const DbaTool dba_execute_tool;
+extern const DbaTool dba_apply_ddl_tool;
+extern const DbaTool dba_compare_queries_tool;
 extern const DbaTool dba_explain_query_tool;
+extern const DbaTool dba_propose_index_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -28,7 +31,10 @@ static const DbaTool *const tools[] = {
   &dba_refresh_schema_tool,
   &dba_chart_tool,
   &dba_execute_tool,
+  &dba_apply_ddl_tool,
+  &dba_compare_queries_tool,
   &dba_explain_query_tool,
+  &dba_propose_index_tool,
   NULL,
 };
 // clang-format on

@@ -1,4 +1,6 @@
 core_sources += files(
+  'dba-compare-tool.c',
+  'dba-index-tools.c',
   'dba-mend.c',
   'dba-plan-tools.c',
   'dba-reading-text.c',

@@ -15,6 +15,7 @@ struct _DbaSafetyDialog
   GtkWidget *account_warning;
   AdwPreferencesGroup *actions_group;
   GtkSwitch *writes_switch;
+  AdwComboRow *indexes_row;
   GtkSwitch *reads_switch;
   GtkCheckButton *schema_only_check;
   GtkCheckButton *masked_rows_check;

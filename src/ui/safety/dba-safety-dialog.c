@@ -60,6 +60,7 @@ permission_changed_cb (DbaSafetyDialog *self)
     return;
 
   self->policy->allow_writes = gtk_switch_get_active (self->writes_switch);
+  self->policy->allow_ddl = adw_combo_row_get_selected (self->indexes_row);
   self->policy->approve_reads = gtk_switch_get_active (self->reads_switch);
   for (DbaExposure exposure = 0; exposure <= DBA_EXPOSURE_ALL_ROWS; exposure++)
     if (gtk_check_button_get_active (get_exposure_check (self, exposure)))
@@ -116,6 +117,7 @@ fill_permissions (DbaSafetyDialog *self)
   adw_preferences_group_set_title (self->actions_group, title);
   self->filling = TRUE;
   gtk_switch_set_active (self->writes_switch, self->policy->allow_writes);
+  adw_combo_row_set_selected (self->indexes_row, self->policy->allow_ddl);
   gtk_switch_set_active (self->reads_switch, self->policy->approve_reads);
   gtk_check_button_set_active (get_exposure_check (self, self->policy->exposure), TRUE);
   self->filling = FALSE;
@@ -180,6 +182,7 @@ dba_safety_dialog_class_init (DbaSafetyDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, account_warning);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, actions_group);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, writes_switch);
+  gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, indexes_row);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, reads_switch);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, schema_only_check);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, masked_rows_check);
