@@ -36,8 +36,11 @@ is_permitted (DbaGuard *guard, DbaAccess access)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
 
-  return access < DBA_ACCESS_WRITE
-         || (policy->allow_writes && (access != DBA_ACCESS_DDL || policy->allow_ddl == DBA_DDL_ON));
+  if (access == DBA_ACCESS_DDL)
+    return policy->allow_ddl == DBA_DDL_DRY_RUN
+           || (policy->allow_ddl == DBA_DDL_ON && policy->allow_writes);
+
+  return access != DBA_ACCESS_WRITE || policy->allow_writes;
 }
 
 static gboolean
