@@ -19,6 +19,7 @@ support_sources = files(
   'support/test-rows.c',
   'support/test-sql-properties.c',
   'support/test-support.c',
+  'support/test-tools.c',
 )
 
 support_dep = declare_dependency(
@@ -39,7 +40,7 @@ suites = {
   'sql': ['script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
     'stats'],
-  'tools': ['mend', 'repair'],
+  'tools': ['mend', 'repair', 'validate'],
   'ui': ['chat-text', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot', 'schema',
     'sql-document', 'transcript'],
 }

@@ -5,6 +5,7 @@ cli_sources = files(
   'dba-cli-config.c',
   'dba-cli-conversations.c',
   'dba-cli-db.c',
+  'dba-cli-dictionary.c',
   'dba-cli-eval.c',
   'dba-cli-models.c',
   'dba-cli-plan.c',

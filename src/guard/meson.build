@@ -6,6 +6,7 @@ core_sources += files(
   'dba-guard-index.c',
   'dba-guard-plan.c',
   'dba-guard-read.c',
+  'dba-guard-validate.c',
   'dba-guard-write.c',
   'dba-guard.c',
   'dba-index-outcome.c',

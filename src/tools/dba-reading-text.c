@@ -80,7 +80,9 @@ dba_reading_to_text (const DbaReading *reading, gsize max_bytes)
     }
 
   n_shown = append_rows (text, reading->model_rows, max_bytes);
-  if (n_shown < n_rows || truncated)
+  if (n_rows == 1 && truncated)
+    g_string_append (text, "This is only the first row, and there are more.");
+  else if (n_shown < n_rows || truncated)
     g_string_append_printf (text,
                             "These are only the first %" G_GUINT64_FORMAT " of %s%" G_GUINT64_FORMAT
                             " rows. For a total or a ranking, let the query work it out.",

@@ -78,6 +78,40 @@ const DbaTool dba_query_tool = {
 };
 
 static gboolean
+run_fetch_row (const DbaInvocation *call, GError **error)
+{
+  DbaToolContext context = *call->context;
+  DbaInvocation single = *call;
+  DbaToolResult *result = call->result;
+
+  context.data_limit = context.max_rows = 1;
+  single.context = &context;
+  if (!run_query (&single, error))
+    return FALSE;
+
+  /* The row itself stays in the rows, where its numbers keep their digits. */
+  result->data = json_object_new ();
+  dba_json_set_string (result->data, "driver", result->driver);
+  json_object_set_boolean_member (result->data, "found", dba_result_get_n_rows (result->rows) > 0);
+  json_object_set_double_member (result->data, "execution_time_ms",
+                                 MAX (dba_result_get_elapsed_us (result->rows), 0) / 1000.0);
+
+  return TRUE;
+}
+
+const DbaTool dba_fetch_row_tool = {
+  .name = "fetch_row",
+  .description = "Look up one record: get only the first row of a read-only statement.",
+  .access = DBA_ACCESS_ROWS,
+  .params =
+      (const DbaParam[]){
+          { "sql", DBA_PARAM_STRING, "The statement", .required = TRUE },
+          { 0 },
+      },
+  .run = run_fetch_row,
+};
+
+static gboolean
 run_sample_rows (const DbaInvocation *call, GError **error)
 {
   const DbaTable *table = NULL;

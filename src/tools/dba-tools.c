@@ -16,8 +16,13 @@ extern const DbaTool dba_chart_tool;
 extern const DbaTool dba_execute_tool;
 extern const DbaTool dba_apply_ddl_tool;
 extern const DbaTool dba_compare_queries_tool;
+extern const DbaTool dba_data_dictionary_tool;
+extern const DbaTool dba_database_insights_tool;
 extern const DbaTool dba_explain_query_tool;
+extern const DbaTool dba_fetch_row_tool;
 extern const DbaTool dba_propose_index_tool;
+extern const DbaTool dba_report_tool;
+extern const DbaTool dba_validate_query_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -33,8 +38,13 @@ static const DbaTool *const tools[] = {
   &dba_execute_tool,
   &dba_apply_ddl_tool,
   &dba_compare_queries_tool,
+  &dba_data_dictionary_tool,
+  &dba_database_insights_tool,
   &dba_explain_query_tool,
+  &dba_fetch_row_tool,
   &dba_propose_index_tool,
+  &dba_report_tool,
+  &dba_validate_query_tool,
   NULL,
 };
 // clang-format on

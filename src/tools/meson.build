@@ -1,11 +1,14 @@
 core_sources += files(
   'dba-compare-tool.c',
+  'dba-dictionary-tool.c',
   'dba-index-tools.c',
+  'dba-insights-tool.c',
   'dba-mend.c',
   'dba-plan-tools.c',
   'dba-reading-text.c',
   'dba-relation-tools.c',
   'dba-repair.c',
+  'dba-report-tool.c',
   'dba-row-tools.c',
   'dba-suspect.c',
   'dba-table-tools.c',
@@ -13,4 +16,5 @@ core_sources += files(
   'dba-tool-result.c',
   'dba-tool.c',
   'dba-tools.c',
+  'dba-validate-tool.c',
 )

@@ -1,5 +1,7 @@
 #include "ui/schema/dba-schema-menu.h"
 
+#include "base/dba-json.h"
+#include "knowledge/dba-dictionary.h"
 #include "sql/dba-quote.h"
 
 #include <glib/gi18n.h>
@@ -50,6 +52,18 @@ new_select (DbaCatalog *catalog, const DbaTable *table, const char *name)
   return g_variant_new_take_string (g_string_free (sql, FALSE));
 }
 
+static GVariant *
+new_document_tab (DbaCatalog *catalog, const DbaTable *table)
+{
+  g_autoptr (GPtrArray) tables = g_ptr_array_new ();
+  g_autoptr (JsonObject) tab = NULL;
+
+  g_ptr_array_add (tables, (gpointer) table);
+  tab = dba_dictionary_new_tab (catalog, tables);
+
+  return g_variant_new_take_string (dba_json_object_to_string (tab));
+}
+
 static void
 add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
 {
@@ -59,6 +73,8 @@ add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
   add_table_item (section, _ ("_Browse Rows"), "win.browse-table", node->table);
   add_table_item (section, _ ("Show _Structure"), "win.show-structure", node->table);
   add_table_item (section, _ ("Show in _Diagram"), "win.show-diagram", node->table);
+  add_item (section, _ ("Docu_ment"), "win.open-tab",
+            new_document_tab (node->catalog, node->table));
   add_item (section, _ ("New _Query"), "win.open-sql",
             new_select (node->catalog, node->table, name));
 
