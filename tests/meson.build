@@ -31,11 +31,11 @@ support_dep = declare_dependency(
 # Each is FOLDER/test-NAME.c.
 suites = {
   'agent': ['fan-out', 'review'],
-  'app': ['core', 'settings', 'suggest', 'themes'],
+  'app': ['core', 'lesson-files', 'settings', 'suggest', 'themes'],
   'base': ['json'],
   'db': ['catalog', 'files', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url', 'values'],
   'guard': ['audit', 'gold', 'limits', 'personal', 'policy', 'properties', 'statements', 'writes'],
-  'knowledge': ['topic'],
+  'knowledge': ['documents', 'recall', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',

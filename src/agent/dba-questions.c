@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "knowledge/dba-lesson.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -60,6 +61,8 @@ parse_line (const char *text, guint line, GError **error)
   self->database = g_strdup (dba_json_get_string (object, "db"));
   self->text = g_strchomp (g_strconcat (question, "\n\n", evidence, NULL));
   self->gold_sql = g_strv_builder_end (answers);
+  self->line = line;
+  self->plain = json_object_get_size (object) == 2;
 
   return self;
 }
@@ -93,6 +96,33 @@ dba_questions_parse (const char *text, const char *file, GError **error)
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("%s holds no questions"), file);
   return NULL;
+}
+
+GPtrArray *
+dba_questions_from_examples (GPtrArray *examples)
+{
+  GPtrArray *questions = g_ptr_array_new_with_free_func (question_free);
+
+  for (guint i = 0; i < examples->len; i++)
+    {
+      const DbaLesson *example = examples->pdata[i];
+      DbaQuestion *question = g_new0 (DbaQuestion, 1);
+
+      question->id = g_strdup_printf ("%u", i + 1);
+      question->text = g_strdup (example->subject);
+      question->gold_sql = g_strdupv ((char *[]){ example->text, NULL });
+      g_ptr_array_add (questions, question);
+    }
+
+  return questions;
+}
+
+void
+dba_questions_append (GString *out, const char *question, const char *gold_sql)
+{
+  dba_json_append_string (g_string_append (out, "{\"question\": "), question, -1);
+  dba_json_append_string (g_string_append (out, ", \"gold_sql\": "), gold_sql, -1);
+  g_string_append (out, "}\n");
 }
 
 typedef struct

@@ -1,6 +1,7 @@
 core_sources += files(
   'dba-agent.c',
   'dba-evidence.c',
+  'dba-exam.c',
   'dba-fan-out.c',
   'dba-numerals.c',
   'dba-plain-calls.c',

@@ -15,3 +15,14 @@ dba_core_attach_lessons (DbaCore *self, DbaGuard *guard)
 {
   dba_lessons_attach (guard, dba_core_get_database_id (guard), get_store_cb, G_OBJECT (self));
 }
+
+gboolean
+dba_core_save_description (DbaCore *self, DbaGuard *guard, const char *text, GError **error)
+{
+  g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
+  g_autofree char *stripped = g_strstrip (g_strdup (text ?: ""));
+
+  g_free (policy->description);
+  policy->description = *stripped != '\0' ? g_steal_pointer (&stripped) : NULL;
+  return dba_core_save_policy (self, guard, policy, error);
+}

@@ -13,6 +13,8 @@ core_sources += files(
   'dba-dotenv.c',
   'dba-gateway.c',
   'dba-history.c',
+  'dba-lesson-files.c',
+  'dba-lesson-formats.c',
   'dba-plan-file.c',
   'dba-profile.c',
   'dba-questions.c',

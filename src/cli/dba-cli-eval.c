@@ -2,20 +2,18 @@
 
 #include "cli/dba-cli.h"
 
-#include "agent/dba-trial.h"
+#include "agent/dba-exam.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
+#include "knowledge/dba-lessons.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
 
 #define MAX_FILE_BYTES 50000000
-
-/* A provider that is down would otherwise pass for a model that knows nothing. */
-#define MAX_SILENCES 3
 
 typedef struct
 {
@@ -24,9 +22,7 @@ typedef struct
   GPtrArray *questions; /* of DbaQuestion */
   GHashTable *guards;   /* by the questions' names for them; "" without --databases */
   GPtrArray *trials;    /* of DbaTrial, one for each question so far */
-  guint n_scored, n_right;
-  DbaUsage usage;
-  gint64 elapsed_us;
+  DbaExam score;
 } Exam;
 
 static gboolean
@@ -47,7 +43,7 @@ take_sample (GPtrArray *questions, DbaOptions *options, GError **error)
 }
 
 static GPtrArray *
-read_questions (DbaCli *cli, GError **error)
+read_file (DbaCli *cli, GError **error)
 {
   const char *path = cli->operands[0];
   g_autoptr (GFile) file = g_file_new_for_path (path);
@@ -56,11 +52,8 @@ read_questions (DbaCli *cli, GError **error)
                               ? dba_text_read_stream (G_INPUT_STREAM (stream), path, MAX_FILE_BYTES,
                                                       cli->cancellable, error)
                               : NULL;
-  g_autoptr (GPtrArray) questions = text != NULL ? dba_questions_parse (text, path, error) : NULL;
 
-  return questions != NULL && take_sample (questions, cli->options, error)
-             ? g_steal_pointer (&questions)
-             : NULL;
+  return text != NULL ? dba_questions_parse (text, path, error) : NULL;
 }
 
 static DbaGuard *
@@ -102,27 +95,57 @@ get_database (Exam *self, const DbaQuestion *question, GError **error)
   return guard;
 }
 
+static GPtrArray *
+read_examples (Exam *self, GError **error)
+{
+  g_autoptr (DbaLessons) lessons = NULL;
+  DbaGuard *guard = NULL;
+
+  if (dba_options_has (self->cli->options, "databases"))
+    {
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
+                           _ ("--databases needs a file of questions"));
+      return NULL;
+    }
+  if ((guard = get_database (self, &(DbaQuestion){ 0 }, error)) == NULL
+      || (lessons = dba_lessons_load (guard, error)) == NULL)
+    return NULL;
+  if (lessons->of_kind[DBA_LESSON_EXAMPLE]->len > 0)
+    return dba_questions_from_examples (lessons->of_kind[DBA_LESSON_EXAMPLE]);
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("No examples are saved for “%s”"),
+               dba_guard_get_name (guard));
+  dba_error_set_hint (error, _ ("Mark some answers as right in the window, or name a file of "
+                                "questions."));
+  return NULL;
+}
+
+static GPtrArray *
+read_questions (Exam *self, GError **error)
+{
+  g_autoptr (GPtrArray) questions =
+      self->cli->operands[0] != NULL ? read_file (self->cli, error) : read_examples (self, error);
+
+  return questions != NULL && take_sample (questions, self->cli->options, error)
+             ? g_steal_pointer (&questions)
+             : NULL;
+}
+
 /* Takes @trial. */
 static void
 add_trial (Exam *self, const DbaQuestion *question, DbaTrial *trial)
 {
   g_ptr_array_add (self->trials, trial);
-  self->n_scored += trial->outcome != DBA_OUTCOME_UNSCORED;
-  self->n_right += trial->outcome == DBA_OUTCOME_RIGHT;
-  self->elapsed_us += trial->elapsed_us;
-  dba_usage_add (&self->usage, &trial->usage);
 
   /* Translators: such as "[7/100] q17: wrong, 2.5 s; 5 right so far". */
   dba_terminal_note (_ ("[%u/%u] %s: %s, %.1f s; %u right so far"), self->trials->len,
                      self->questions->len, question->id, dba_outcome_get_name (trial->outcome),
-                     trial->elapsed_us / 1e6, self->n_right);
+                     trial->elapsed_us / 1e6, self->score.n_right);
 }
 
 static gboolean
 sit (Exam *self, GError **error)
 {
-  guint n_silences = 0;
-
   /* A missing database should not come to light hours into the run. */
   for (guint i = 0; i < self->questions->len; i++)
     if (get_database (self, self->questions->pdata[i], error) == NULL)
@@ -131,20 +154,16 @@ sit (Exam *self, GError **error)
   for (guint i = 0; i < self->questions->len; i++)
     {
       const DbaQuestion *question = self->questions->pdata[i];
-      DbaTrial *trial = dba_trial_run (&self->candidate, get_database (self, question, NULL),
-                                       question, self->cli->cancellable, error);
+      DbaTrial *trial =
+          dba_exam_take (&self->score, &self->candidate, get_database (self, question, NULL),
+                         question, self->cli->cancellable, error);
 
       if (trial == NULL)
         return FALSE;
 
       add_trial (self, question, trial);
-      n_silences = trial->outcome == DBA_OUTCOME_NO_REPLY ? n_silences + 1 : 0;
-      if (n_silences == MIN (MAX_SILENCES, self->questions->len))
-        {
-          g_set_error (error, DBA_ERROR, DBA_ERROR_MODEL, _ ("The model does not reply: %s"),
-                       trial->problem);
-          return FALSE;
-        }
+      if (!dba_exam_check_replies (&self->score, self->questions->len, trial, error))
+        return FALSE;
     }
 
   return TRUE;
@@ -178,17 +197,19 @@ print_json (Exam *self, GError **error)
                                  dba_model_get_config (self->candidate.model)->model);
   json_object_set_boolean_member (report, "baseline", self->candidate.baseline);
   json_object_set_int_member (report, "questions", self->questions->len);
-  json_object_set_int_member (report, "scored", self->n_scored);
-  json_object_set_int_member (report, "right", self->n_right);
-  add_costs (report, &self->usage, self->elapsed_us);
+  json_object_set_int_member (report, "scored", self->score.n_scored);
+  json_object_set_int_member (report, "right", self->score.n_right);
+  add_costs (report, &self->score.usage, self->score.elapsed_us);
 
   results = dba_json_add_array (report, "results");
   for (guint i = 0; i < self->trials->len; i++)
     {
+      const DbaQuestion *question = self->questions->pdata[i];
       const DbaTrial *trial = self->trials->pdata[i];
       JsonObject *result = dba_json_array_add_object (results);
 
-      json_object_set_string_member (result, "id", ((DbaQuestion *) self->questions->pdata[i])->id);
+      json_object_set_string_member (result, "id", question->id);
+      json_object_set_string_member (result, "question", question->text);
       json_object_set_string_member (result, "outcome", dba_outcome_get_name (trial->outcome));
       json_object_set_string_member (result, "sql", trial->sql);
       json_object_set_string_member (result, "problem", trial->problem);
@@ -202,14 +223,18 @@ print_json (Exam *self, GError **error)
 static gboolean
 print_list (Exam *self, GError **error)
 {
-  g_autoptr (DbaResult) list = dba_output_new_list ("id outcome sql problem");
+  /* A saved example has no id that a person would know it by. */
+  g_autoptr (DbaResult) list =
+      dba_output_new_list (self->cli->operands[0] != NULL ? "id outcome sql problem"
+                                                          : "id outcome sql problem question");
 
   for (guint i = 0; i < self->trials->len; i++)
     {
+      const DbaQuestion *question = self->questions->pdata[i];
       const DbaTrial *trial = self->trials->pdata[i];
 
-      dba_output_add_item (list, ((DbaQuestion *) self->questions->pdata[i])->id,
-                           dba_outcome_get_name (trial->outcome), trial->sql, trial->problem);
+      dba_output_add_item (list, question->id, dba_outcome_get_name (trial->outcome), trial->sql,
+                           trial->problem, question->text);
     }
 
   return dba_output_print_list (list, self->cli->options, error);
@@ -218,34 +243,37 @@ print_list (Exam *self, GError **error)
 static void
 say_score (Exam *self)
 {
-  dba_terminal_say (_ ("%u of %u right (%.1f%%), in %.0f s"), self->n_right, self->n_scored,
-                    100.0 * self->n_right / MAX (self->n_scored, 1), self->elapsed_us / 1e6);
-  if (self->usage.input_tokens > 0)
-    dba_terminal_say (_ ("Tokens read: %ld. Tokens written: %ld."), (long) self->usage.input_tokens,
-                      (long) self->usage.output_tokens);
+  dba_terminal_say (
+      _ ("%u of %u right (%.1f%%), in %.0f s"), self->score.n_right, self->score.n_scored,
+      100.0 * self->score.n_right / MAX (self->score.n_scored, 1), self->score.elapsed_us / 1e6);
+  if (self->score.usage.input_tokens > 0)
+    dba_terminal_say (_ ("Tokens read: %ld. Tokens written: %ld."),
+                      (long) self->score.usage.input_tokens,
+                      (long) self->score.usage.output_tokens);
 }
 
 gboolean
 dba_cli_run_eval (DbaCli *self, GError **error)
 {
   const char *format = dba_output_get_format (self->options, error);
-  g_autoptr (GPtrArray) questions = format != NULL ? read_questions (self, error) : NULL;
-  g_autoptr (DbaModel) model =
-      questions != NULL ? dba_core_open_model (self->core, NULL, NULL, self->cancellable, error)
-                        : NULL;
   g_autoptr (GHashTable) guards =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   g_autoptr (GPtrArray) trials = g_ptr_array_new_with_free_func ((GDestroyNotify) dba_trial_free);
   Exam exam = { self,
-                { model, .baseline = dba_options_has (self->options, "baseline") },
-                questions,
-                guards,
-                trials };
+                { .baseline = dba_options_has (self->options, "baseline") },
+                .guards = guards,
+                .trials = trials };
+  g_autoptr (GPtrArray) questions = format != NULL ? read_questions (&exam, error) : NULL;
+  g_autoptr (DbaModel) model =
+      questions != NULL ? dba_core_open_model (self->core, NULL, NULL, self->cancellable, error)
+                        : NULL;
   gboolean finished = FALSE;
 
   if (model == NULL)
     return FALSE;
 
+  exam.questions = questions;
+  exam.candidate.model = model;
   dba_model_set_greedy (model);
   dba_core_get_limits (self->core, &exam.candidate.limits);
   finished = sit (&exam, error);

@@ -7,6 +7,7 @@ cli_sources = files(
   'dba-cli-db.c',
   'dba-cli-dictionary.c',
   'dba-cli-eval.c',
+  'dba-cli-knowledge.c',
   'dba-cli-models.c',
   'dba-cli-plan.c',
   'dba-cli-provider.c',

@@ -15,6 +15,7 @@ core_sources += files(
   'dba-personal.c',
   'dba-plan-masking.c',
   'dba-policy.c',
+  'dba-quotation.c',
   'dba-scope-edit.c',
   'dba-scope.c',
 )

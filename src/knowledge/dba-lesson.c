@@ -1,6 +1,7 @@
 #include "knowledge/dba-lesson.h"
 
 #include "base/dba-error.h"
+#include "knowledge/dba-sections.h"
 
 #include <glib/gi18n.h>
 
@@ -26,7 +27,7 @@ dup_tidy (const char *text)
 {
   GString *tidy = g_string_new (text);
 
-  g_string_replace (tidy, "\r\n", "\n", 0);
+  dba_sections_unify_line_ends (tidy);
   return g_strstrip (g_string_free (tidy, FALSE));
 }
 

@@ -22,6 +22,7 @@ extern const DbaTool dba_explain_query_tool;
 extern const DbaTool dba_fetch_row_tool;
 extern const DbaTool dba_propose_index_tool;
 extern const DbaTool dba_report_tool;
+extern const DbaTool dba_search_documents_tool;
 extern const DbaTool dba_validate_query_tool;
 
 static const DbaTool *const tools[] = {
@@ -44,6 +45,7 @@ static const DbaTool *const tools[] = {
   &dba_fetch_row_tool,
   &dba_propose_index_tool,
   &dba_report_tool,
+  &dba_search_documents_tool,
   &dba_validate_query_tool,
   NULL,
 };
