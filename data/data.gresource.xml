@@ -76,11 +76,30 @@
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/postgres.md</file>
     <file>prompts/dialects/sqlite.md</file>
+    <file>prompts/guidance/analysis.md</file>
+    <file>prompts/guidance/examples.md</file>
+    <file>prompts/guidance/performance.md</file>
+    <file>prompts/guidance/report.md</file>
+    <file>prompts/guidance/schema.md</file>
+    <file>prompts/guidance/teaching-small.md</file>
+    <file>prompts/guidance/teaching.md</file>
+    <file>prompts/guidance/troubleshooting-small.md</file>
+    <file>prompts/guidance/troubleshooting.md</file>
+    <file>prompts/guidance/validation.md</file>
+    <file>prompts/guidance/write-query.md</file>
     <file>prompts/no-tools.json</file>
     <file>prompts/no-tools.md</file>
+    <file>prompts/roles/business_user.md</file>
+    <file>prompts/roles/data_analyst.md</file>
+    <file>prompts/roles/data_scientist.md</file>
+    <file>prompts/roles/database_admin.md</file>
+    <file>prompts/roles/developer.md</file>
+    <file>prompts/roles/no-rows.md</file>
+    <file>prompts/roles/query_developer.md</file>
     <file>prompts/small.md</file>
     <file>prompts/summary.md</file>
     <file>prompts/system.md</file>
+    <file>routing/phrases.txt</file>
     <file>store/1.sql</file>
     <file>store/2.sql</file>
     <file>themes/palette.css</file>

@@ -30,7 +30,7 @@ support_dep = declare_dependency(
 
 # Each is FOLDER/test-NAME.c.
 suites = {
-  'agent': ['fan-out', 'review'],
+  'agent': ['fan-out', 'review', 'route'],
   'app': ['core', 'lesson-files', 'settings', 'suggest', 'themes'],
   'base': ['json'],
   'db': ['catalog', 'files', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url', 'values'],

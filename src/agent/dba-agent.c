@@ -1,11 +1,16 @@
 #include "agent/dba-agent.h"
 
+#include "agent/dba-briefing.h"
+#include "agent/dba-gathering.h"
+#include "agent/dba-lookup.h"
 #include "agent/dba-plain-calls.h"
 #include "agent/dba-prompt.h"
+#include "agent/dba-review.h"
 #include "agent/dba-transcript.h"
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "base/dba-json.h"
+#include "base/dba-markdown.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -21,7 +26,7 @@
 
 struct _DbaAgent
 {
-  DbaModel *model;
+  DbaModel *model; /* or NULL */
   GPtrArray *guards;
   DbaLimits limits;
 };
@@ -33,6 +38,7 @@ typedef struct
   const DbaTurn *turn;
   GPtrArray *history;
   GCancellable *cancellable;
+  const DbaRoute *route;
   DbaModelTraits traits;
   DbaToolContext tools;
   JsonArray *declarations; /* NULL for a model that cannot call tools */
@@ -40,12 +46,22 @@ typedef struct
   gboolean quiet; /* the text that is streaming in is not for the person */
 } Run;
 
+/* The model's rows are the first of those fetched, so a role's limit gives way to them. */
+guint64
+dba_limits_get_data_limit (const DbaLimits *self, const DbaRoute *route)
+{
+  if (self->data_limit_is_set || self->data_limit == 0)
+    return self->data_limit;
+
+  return MAX (dba_route_get_data_limit (route, self->data_limit), self->max_rows);
+}
+
 DbaAgent *
 dba_agent_new (DbaModel *model, GPtrArray *guards, const DbaLimits *limits)
 {
   DbaAgent *self = g_new0 (DbaAgent, 1);
 
-  self->model = g_object_ref (model);
+  g_set_object (&self->model, model);
   self->guards = g_ptr_array_new_with_free_func (g_object_unref);
   self->limits = *limits;
   for (guint i = 0; guards != NULL && i < guards->len; i++)
@@ -57,7 +73,7 @@ dba_agent_new (DbaModel *model, GPtrArray *guards, const DbaLimits *limits)
 void
 dba_agent_free (DbaAgent *self)
 {
-  g_object_unref (self->model);
+  g_clear_object (&self->model);
   g_ptr_array_unref (self->guards);
   g_free (self);
 }
@@ -105,6 +121,20 @@ get_context_bytes (Run *run)
   return (gsize) run->traits.context_tokens * DBA_BYTES_PER_TOKEN;
 }
 
+static void
+follow_route (Run *run, const DbaRoute *route)
+{
+  run->route = route;
+  run->tools = (DbaToolContext){
+    .guards = run->agent->guards,
+    .max_rows = run->agent->limits.max_rows,
+    .data_limit = dba_limits_get_data_limit (&run->agent->limits, route),
+    .approver = run->turn->approver,
+    .timeout_ms = route->role->timeout_ms,
+    .forbidding_role = dba_route_may_execute (route) ? NULL : route->role->title,
+  };
+}
+
 static gboolean
 prepare (Run *run, GError **error)
 {
@@ -117,13 +147,7 @@ prepare (Run *run, GError **error)
     return FALSE;
 
   calls_tools = run->traits.calls_tools;
-  run->tools = (DbaToolContext){
-    .guards = run->agent->guards,
-    .max_rows = limits->max_rows,
-    .max_bytes = CLAMP (get_context_bytes (run) / 8, 1000, 24000),
-    .data_limit = limits->data_limit,
-    .approver = run->turn->approver,
-  };
+  run->tools.max_bytes = CLAMP (get_context_bytes (run) / 8, 1000, 24000);
   if (calls_tools && run->agent->guards->len > 0)
     run->declarations = dba_tools_declare (&run->tools, run->traits.small);
 
@@ -136,6 +160,21 @@ prepare (Run *run, GError **error)
   run->system = dba_prompt_build (&prompt, run->cancellable, error);
 
   return run->system != NULL;
+}
+
+/* A turn that is carried on has had its briefing, or has got along without. */
+static void
+brief (Run *run)
+{
+  const DbaStep *last = get_step (run, run->history->len - 1);
+  DbaBriefing briefing = { last->message->text, run->route, run->agent->guards, &run->traits };
+  gint64 start = g_get_monotonic_time ();
+  g_autofree char *text =
+      last->kind == DBA_STEP_QUESTION ? dba_briefing_build (&briefing, run->cancellable) : NULL;
+
+  if (text != NULL)
+    add_step (run, dba_step_new (DBA_STEP_BRIEFING, dba_message_new (DBA_MESSAGE_USER, text)),
+              start);
 }
 
 static gboolean
@@ -247,6 +286,24 @@ request_reply (Run *run, gboolean may_call, GError **error)
                              error);
 }
 
+/* A model without tools can only reply with a query. Where none may run, that is the answer. */
+static void
+quote_query (DbaMessage *reply)
+{
+  const DbaToolCall *call = reply->tool_calls->pdata[0];
+  g_autoptr (JsonObject) arguments = dba_json_parse_object (call->arguments, -1, NULL);
+  GString *text = NULL;
+
+  if (dba_json_get_string (arguments, "sql") == NULL)
+    return;
+
+  text = g_string_new (NULL);
+  dba_markdown_append_block (text, "sql", dba_json_get_string (arguments, "sql"));
+  g_free (reply->text);
+  reply->text = g_strchomp (g_string_free (text, FALSE));
+  g_ptr_array_set_size (reply->tool_calls, 0);
+}
+
 static void
 recover_calls (Run *run, DbaMessage *reply, gboolean may_call)
 {
@@ -256,10 +313,38 @@ recover_calls (Run *run, DbaMessage *reply, gboolean may_call)
   if (reply->tool_calls->len > 0 || run->agent->guards->len == 0)
     return;
 
+  if (dba_plain_calls_recover_json (reply))
+    {
+      if (!run->traits.calls_tools && !dba_route_may_execute (run->route))
+        quote_query (reply);
+      return;
+    }
+
   /* Once there are rows, or when the question is about code, a query in the text is a quotation. */
-  if (!dba_plain_calls_recover_json (reply) && may_call && !turn_has_rows (run)
-      && strstr (question, "```") == NULL)
+  if (may_call && !turn_has_rows (run) && strstr (question, "```") == NULL
+      && dba_route_may_execute (run->route) && !(capable && dba_briefing_asks_for_sql (run->route)))
     dba_plain_calls_recover_sql (reply, capable ? MAX_PROSE_ROUND_SQL : G_MAXSIZE);
+}
+
+/* An answer gets its parts, and a model's is checked. One that is stopped meanwhile is kept. */
+static void
+add_reply (Run *run, DbaMessage *reply, gint64 start)
+{
+  DbaStep *step = dba_step_new (DBA_STEP_REPLY, dba_message_ref (reply));
+  GPtrArray *guards = run->agent->guards;
+
+  if (reply->tool_calls->len == 0)
+    {
+      if (run->route->chosen && run->route->components & DBA_COMPONENT_PLAN)
+        emit (run, (DbaEvent){ DBA_EVENT_STATUS, _ ("Reading the plan…") });
+      step->parts =
+          dba_gathering_run (run->history, reply->text, run->route, guards, run->cancellable);
+      step->parts->without_model = run->agent->model == NULL;
+      if (run->agent->model != NULL)
+        step->review = dba_review_new (run->history, reply->text, guards, run->cancellable);
+    }
+
+  add_step (run, step, start);
 }
 
 /* Returns: (transfer none): the reply, which is now in the history. */
@@ -290,7 +375,7 @@ take_reply (Run *run, gboolean may_call, GError **error)
       return NULL;
     }
 
-  add_step (run, dba_step_new (DBA_STEP_REPLY, dba_message_ref (reply)), start);
+  add_reply (run, reply, start);
 
   return reply;
 }
@@ -359,24 +444,78 @@ run_rounds (Run *run, GError **error)
   return FALSE;
 }
 
+/* Takes @route. */
+static void
+add_question (Run *run, const char *question, DbaRoute *route)
+{
+  DbaStep *step = dba_step_new (DBA_STEP_QUESTION, dba_message_new (DBA_MESSAGE_USER, question));
+
+  step->route = route;
+  add_step (run, step, g_get_monotonic_time ());
+}
+
+/* A question that tools alone cannot answer leaves the history as it was. */
+static gboolean
+look_up (Run *run, const char *question, GError **error)
+{
+  GPtrArray *guards = run->agent->guards;
+  g_autoptr (DbaRoute) route = dba_route_new (question, run->turn->choice, guards);
+  GError *failure = NULL;
+  g_autoptr (DbaMessage) calls =
+      dba_lookup_plan (question, route, guards, run->cancellable, &failure);
+  g_autoptr (DbaMessage) answer = NULL;
+  g_autofree char *text = NULL;
+
+  if (calls == NULL)
+    {
+      g_propagate_error (error, failure
+                                    ?: g_error_new_literal (DBA_ERROR, DBA_ERROR_NO_MODEL,
+                                                            _ ("No model has been set up")));
+      return FALSE;
+    }
+
+  follow_route (run, route);
+  add_question (run, question, g_steal_pointer (&route));
+  add_reply (run, calls, g_get_monotonic_time ());
+  for (guint i = 0; i < calls->tool_calls->len; i++)
+    run_call (run, calls->tool_calls->pdata[i]);
+  if (g_cancellable_set_error_if_cancelled (run->cancellable, error))
+    return FALSE;
+
+  text = dba_lookup_dup_answer (run->history);
+  answer = dba_message_new (DBA_MESSAGE_ASSISTANT, text);
+  add_reply (run, answer, g_get_monotonic_time ());
+
+  return TRUE;
+}
+
 gboolean
 dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, GError **error)
 {
+  g_autofree char *question = turn->question ? g_utf8_make_valid (turn->question, -1) : NULL;
+  g_autoptr (DbaRoute) late_route = NULL;
   Run run = { self, turn, turn->history, cancellable };
+  const DbaStep *asked = NULL;
   gboolean answered = FALSE;
 
-  g_return_val_if_fail (turn->question != NULL || turn->history->len > 0, FALSE);
+  g_return_val_if_fail (question != NULL || turn->history->len > 0, FALSE);
 
-  if (turn->question != NULL)
+  if (self->model == NULL)
+    return look_up (&run, question ?: "", error);
+  if (question != NULL)
+    add_question (&run, question, dba_route_new (question, turn->choice, self->guards));
+
+  /* A question may have been stored without a route. */
+  asked = get_step (&run, dba_transcript_find_turn (run.history));
+  if (asked->route == NULL)
+    late_route = dba_route_new (asked->message->text, turn->choice, self->guards);
+  follow_route (&run, asked->route ?: late_route);
+
+  if (prepare (&run, error))
     {
-      g_autofree char *question = g_utf8_make_valid (turn->question, -1);
-
-      add_step (&run,
-                dba_step_new (DBA_STEP_QUESTION, dba_message_new (DBA_MESSAGE_USER, question)),
-                g_get_monotonic_time ());
+      brief (&run);
+      answered = run_rounds (&run, error);
     }
-
-  answered = prepare (&run, error) && run_rounds (&run, error);
   g_clear_pointer (&run.declarations, json_array_unref);
   g_free (run.system);
 

@@ -34,6 +34,9 @@ typedef struct
   gboolean data_limit_is_set; /* by the person, so that no role changes it */
 } DbaLimits;
 
+/* The rows that a query fetches for the person under @route. */
+guint64 dba_limits_get_data_limit (const DbaLimits *self, const DbaRoute *route);
+
 /* A model with the databases that it may use. It keeps nothing between turns. With NULL for the
  * model, it answers what the tools alone can, and fails with DBA_ERROR_NO_MODEL otherwise. */
 typedef struct _DbaAgent DbaAgent;

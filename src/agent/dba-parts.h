@@ -34,6 +34,9 @@ void dba_parts_add_sample (DbaParts *self, char *table, DbaResult *rows);
 /* One component as Markdown, without a heading. NULL if it is absent, as the rows always are. */
 char *dba_parts_dup_markdown (const DbaParts *self, DbaComponents component);
 
+/* The same for a terminal. */
+char *dba_parts_dup_text (const DbaParts *self, DbaComponents component);
+
 /* The stored form. NULL for a NULL @object. */
 JsonObject *dba_parts_to_json (const DbaParts *self);
 DbaParts *dba_parts_from_json (JsonObject *object);

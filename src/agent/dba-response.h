@@ -26,6 +26,9 @@ void dba_response_clear (DbaResponse *self);
  * two below read the whole result, so they are not for the main loop. */
 char *dba_response_dup_component (const DbaResponse *self, DbaComponents component);
 
+/* Whether the component goes under its title, among the unfolded ones. */
+gboolean dba_response_needs_heading (const DbaResponse *self, DbaComponents component);
+
 /* The text and the unfolded components. */
 char *dba_response_to_markdown (const DbaResponse *self);
 

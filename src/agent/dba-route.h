@@ -41,12 +41,16 @@ gboolean dba_route_may_execute (const DbaRoute *self);
 /* The rows to fetch where @usual would be fetched without roles. A guess never lowers it. */
 guint64 dba_route_get_data_limit (const DbaRoute *self, guint64 usual);
 
-/* What the answer gives. A guess adds the query and the rows to the role's components. */
+/* What the answer gives. A guess adds the query and the rows to the role's components, and
+ * takes no samples. */
 DbaComponents dba_route_get_given (const DbaRoute *self);
 
 /* The part of that to show at once, with the rest folded away: all that was chosen, or for a guess
  * the rows and what the question is about. */
 DbaComponents dba_route_get_unfolded (const DbaRoute *self);
+
+/* The one of @guards that has the name @database, or else the first. */
+DbaGuard *dba_route_find_guard (const char *database, GPtrArray *guards);
 
 /* The stored form. NULL if @object, which may be NULL, is no route. */
 JsonObject *dba_route_to_json (const DbaRoute *self);

@@ -1,5 +1,7 @@
 #include "agent/dba-step.h"
 
+#include "agent/dba-parts.h"
+#include "agent/dba-review.h"
 #include "base/dba-json.h"
 
 static const char *const kind_names[] = {
@@ -32,6 +34,9 @@ clear (gpointer data)
 
   dba_message_unref (self->message);
   g_clear_pointer (&self->result, dba_tool_result_unref);
+  g_clear_pointer (&self->route, dba_route_free);
+  g_clear_pointer (&self->parts, dba_parts_free);
+  g_clear_pointer (&self->review, dba_review_free);
 }
 
 void
@@ -51,6 +56,12 @@ dba_step_to_json (const DbaStep *self)
   json_object_set_int_member (object, "elapsed_us", self->elapsed_us);
   if (self->result != NULL)
     json_object_set_object_member (object, "result", dba_tool_result_to_json (self->result));
+  if (self->route != NULL)
+    json_object_set_object_member (object, "route", dba_route_to_json (self->route));
+  if (self->parts != NULL)
+    json_object_set_object_member (object, "parts", dba_parts_to_json (self->parts));
+  if (self->review != NULL)
+    json_object_set_object_member (object, "review", dba_review_to_json (self->review));
   if (self->kind == DBA_STEP_SUMMARY)
     json_object_set_int_member (object, "n_summarized", self->n_summarized);
 
@@ -76,6 +87,9 @@ dba_step_from_json (JsonObject *object)
   self->time = dba_json_get_int (object, "time", 0);
   self->elapsed_us = dba_json_get_int (object, "elapsed_us", 0);
   self->n_summarized = dba_json_get_int (object, "n_summarized", 0);
+  self->route = dba_route_from_json (dba_json_get_object (object, "route"));
+  self->parts = dba_parts_from_json (dba_json_get_object (object, "parts"));
+  self->review = dba_review_from_json (dba_json_get_object (object, "review"));
   if (kind == DBA_STEP_TOOL)
     self->result = dba_tool_result_from_json (dba_json_get_object (object, "result"));
 

@@ -1,10 +1,10 @@
 #include "app/dba-conversation.h"
 
+#include "agent/dba-parts.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
 #include "table/dba-row-writer.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 #define MAX_ROWS 100
@@ -12,21 +12,11 @@
 static void
 append_rows (GString *out, DbaResult *rows)
 {
-  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
-  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
-  g_autoptr (DbaRowWriter) writer =
-      dba_row_writer_new (dba_format_find ("markdown"), &(DbaWriteOptions){ 0 },
-                          dba_result_get_columns (rows), dba_result_get_n_columns (rows), memory);
+  g_autofree char *table =
+      dba_result_head_to_string (rows, dba_format_find ("markdown"), NULL, MAX_ROWS);
   guint n_shown = MIN (dba_result_get_n_rows (rows), MAX_ROWS);
 
-  for (guint row = 0; row < n_shown; row++)
-    dba_row_writer_add (writer, dba_row_reader_get (reader, row), NULL);
-  dba_row_writer_finish (writer, FALSE, 0, NULL);
-
-  g_string_append_len (out, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (memory)),
-                       g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (memory)));
-  g_string_append_c (out, '\n');
-
+  g_string_append_printf (out, "%s\n", table);
   if (n_shown < dba_result_get_n_rows (rows) || dba_result_get_state (rows) != DBA_RESULT_COMPLETE)
     {
       g_string_append_printf (out,
@@ -71,6 +61,25 @@ append_question (GString *out, const char *question)
     dba_markdown_append_block (out, "", parts[1]);
 }
 
+/* The queries that ran, and their rows, have been written with their own steps. */
+static void
+append_parts (GString *out, const DbaParts *parts, const DbaRoute *route)
+{
+  DbaComponents shown = dba_route_get_unfolded (route) & ~DBA_COMPONENT_SQL;
+
+  for (const DbaComponentSet *set = dba_components_get_all (); set->id != NULL; set++)
+    {
+      g_autofree char *text =
+          shown & set->components ? dba_parts_dup_markdown (parts, set->components) : NULL;
+
+      if (text != NULL)
+        g_string_append_printf (out, "**%s**\n\n%s\n\n", _ (set->title), text);
+    }
+
+  if (parts->without_model)
+    g_string_append_printf (out, "*%s*\n\n", _ ("Made without a model."));
+}
+
 char *
 dba_conversation_to_markdown (DbaConversation *self)
 {
@@ -78,6 +87,7 @@ dba_conversation_to_markdown (DbaConversation *self)
   g_autofree char *title = dba_conversation_dup_title (self);
   g_autofree char *database = dba_conversation_dup_database (self);
   GString *out = g_string_new ("# ");
+  const DbaRoute *route = NULL;
 
   dba_markdown_append_text (out, title ?: _ ("New Conversation"));
   g_string_append (out, "\n\n");
@@ -101,6 +111,10 @@ dba_conversation_to_markdown (DbaConversation *self)
         g_string_append_printf (out, "%s\n\n", step->message->text);
       else if (step->kind == DBA_STEP_TOOL)
         append_result (out, step->result);
+
+      route = step->kind == DBA_STEP_QUESTION ? step->route : route;
+      if (step->parts != NULL && route != NULL)
+        append_parts (out, step->parts, route);
     }
 
   return g_string_free (g_string_truncate (out, out->len - 1), FALSE);

@@ -137,7 +137,8 @@ get_searchable (const DbaStep *step)
   if (step->result != NULL)
     return step->result->sql;
 
-  return step->kind != DBA_STEP_SUMMARY ? step->message->text : NULL;
+  return step->kind == DBA_STEP_QUESTION || step->kind == DBA_STEP_REPLY ? step->message->text
+                                                                         : NULL;
 }
 
 static gboolean

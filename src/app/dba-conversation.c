@@ -1,7 +1,9 @@
 #include "app/dba-conversation.h"
 
+#include "app/dba-choice.h"
 #include "app/dba-conversation-store.h"
 #include "app/dba-text.h"
+#include "base/dba-error.h"
 
 #include <glib/gi18n.h>
 
@@ -211,31 +213,60 @@ event_cb (const DbaEvent *event, gpointer data)
     relay->turn->func (event, relay->turn->user_data);
 }
 
+/* With no model set up, some questions can still be answered. For the rest, the reason why there
+ * is none says more than the agent could. */
+static gboolean
+run_turn (DbaConversation *self, GPtrArray *guards, const DbaTurn *turn, GCancellable *cancellable,
+          GError **error)
+{
+  g_autoptr (GError) no_model = NULL;
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (DbaModel) model = dba_core_open_model (self->core, NULL, NULL, cancellable, &no_model);
+  g_autoptr (DbaAgent) agent = NULL;
+  DbaLimits limits;
+
+  if (model == NULL && !g_error_matches (no_model, DBA_ERROR, DBA_ERROR_NO_MODEL))
+    {
+      g_propagate_error (error, g_steal_pointer (&no_model));
+      return FALSE;
+    }
+
+  if (guards->len > 0)
+    set_text (self, &self->head.database, g_strdup (dba_core_get_database_id (guards->pdata[0])));
+
+  dba_core_get_limits (self->core, &limits);
+  dba_choice_fix_limits (dba_core_get_settings (self->core), &limits);
+  agent = dba_agent_new (model, guards, &limits);
+  if (dba_agent_ask (agent, turn, cancellable, &failure))
+    return TRUE;
+
+  if (no_model != NULL && g_error_matches (failure, DBA_ERROR, DBA_ERROR_NO_MODEL))
+    g_propagate_error (error, g_steal_pointer (&no_model));
+  else
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
 gboolean
 dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *turn,
                       GCancellable *cancellable, GError **error)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->work_lock);
   g_autoptr (GPtrArray) history = dba_conversation_dup_steps (self);
-  g_autoptr (DbaModel) model = NULL;
-  g_autoptr (DbaAgent) agent = NULL;
   Relay relay = { self, turn };
   DbaTurn relayed = *turn;
-  DbaLimits limits;
+  DbaChoice choice;
 
   if (dba_core_get_store (self->core, error) == NULL
-      || (model = dba_core_open_model (self->core, NULL, NULL, cancellable, error)) == NULL)
+      || (turn->choice == NULL
+          && !dba_choice_load (&choice, dba_core_get_settings (self->core), error)))
     return FALSE;
 
-  if (guards->len > 0)
-    set_text (self, &self->head.database, g_strdup (dba_core_get_database_id (guards->pdata[0])));
-
-  dba_core_get_limits (self->core, &limits);
-  agent = dba_agent_new (model, guards, &limits);
   relayed.history = history;
   relayed.func = event_cb;
   relayed.user_data = &relay;
-  if (!dba_agent_ask (agent, &relayed, cancellable, error))
+  relayed.choice = turn->choice ?: &choice;
+  if (!run_turn (self, guards, &relayed, cancellable, error))
     return FALSE;
   if (dba_conversation_save (self, NULL, error))
     return TRUE;

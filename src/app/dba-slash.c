@@ -1,5 +1,6 @@
 #include "app/dba-slash.h"
 
+#include "app/dba-choice.h"
 #include "app/dba-text.h"
 #include "app/dba-themes.h"
 #include "base/dba-error.h"
@@ -118,6 +119,60 @@ run_theme (const Call *call, GError **error)
 
   append_field (call, _ ("Theme"), theme);
   return dba_settings_save (settings, "ui.theme", theme, error);
+}
+
+/* The choice lasts until the program ends. */
+static gboolean
+choose_answers (const Call *call, const char *key, const char *label, GStrvBuilder *builder,
+                const char *current, GError **error)
+{
+  g_auto (GStrv) ids = g_strv_builder_end (builder);
+  g_autofree char *typed = NULL;
+  Call spelt = *call;
+  const char *id = NULL;
+
+  if (call->argument == NULL)
+    {
+      append_choices (call, ids, current ?: "auto");
+      return TRUE;
+    }
+
+  spelt.argument = typed = g_strdelimit (g_ascii_strdown (call->argument, -1), " -", '_');
+  if ((id = pick_choice (&spelt, ids, error)) == NULL)
+    return FALSE;
+
+  append_field (call, label, id);
+  return dba_settings_override (dba_core_get_settings (call->context->core), key, id, error);
+}
+
+static gboolean
+run_role (const Call *call, GError **error)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+  DbaChoice choice;
+
+  dba_choice_load (&choice, dba_core_get_settings (call->context->core), NULL);
+  g_strv_builder_add (ids, "auto");
+  for (const DbaRole *role = dba_roles_get_all (); role->id != NULL; role++)
+    g_strv_builder_add (ids, role->id);
+
+  return choose_answers (call, "answers.role", _ ("Role"), ids,
+                         choice.role != NULL ? choice.role->id : NULL, error);
+}
+
+static gboolean
+run_format (const Call *call, GError **error)
+{
+  g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
+  DbaChoice choice;
+
+  dba_choice_load (&choice, dba_core_get_settings (call->context->core), NULL);
+  g_strv_builder_add (ids, "auto");
+  for (const DbaAnswerFormat *format = dba_answer_formats_get_all (); format->id != NULL; format++)
+    g_strv_builder_add (ids, format->id);
+
+  return choose_answers (call, "answers.format", _ ("Format"), ids,
+                         choice.format != NULL ? choice.format->id : NULL, error);
 }
 
 static void
@@ -330,6 +385,10 @@ static const Command commands[] = {
   { "/help", "/?", N_ ("[command]"), N_ ("List the commands"), run_help },
   { "/model", "/models", N_ ("[name or number]"), N_ ("List the models, or switch to one"),
     run_model },
+  { "/role", "/roles", N_ ("[name or number]"), N_ ("List the roles, or answer for one"),
+    run_role },
+  { "/format", "/formats", N_ ("[name or number]"), N_ ("List the answer formats, or choose one"),
+    run_format },
   { "/theme", "/themes", N_ ("[name]"), N_ ("List the themes, or switch to one"), run_theme },
   { "/schema", NULL, N_ ("[table]"), N_ ("Show the tables and how they relate"), run_schema },
   { "/refresh", NULL, NULL, N_ ("Read the schema again"), run_refresh },

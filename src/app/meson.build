@@ -1,4 +1,5 @@
 core_sources += files(
+  'dba-choice.c',
   'dba-config-file.c',
   'dba-config.c',
   'dba-conversation-markdown.c',

@@ -13,14 +13,16 @@ static const char booleans[2][6] = { "false", "true" };
 const char *
 dba_output_get_format (DbaOptions *options, GError **error)
 {
-  static const char *const formats[] = { "table", "csv", "tsv", "json", "jsonl", "markdown", NULL };
+  static const char *const formats[] = { "table", "csv",      "tsv",       "json",
+                                         "jsonl", "markdown", "dataframe", NULL };
   gboolean json = dba_options_has (options, "json");
   const char *format = dba_options_get (options, "output") ?: json ? "json" : "table";
 
   if (!g_strv_contains (formats, format))
     {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("--output must be table, csv, tsv, json, jsonl or markdown"));
+      g_set_error_literal (
+          error, DBA_ERROR, DBA_ERROR_USAGE,
+          _ ("--output must be table, csv, tsv, json, jsonl, markdown or dataframe"));
       dba_text_hint_nearest (error, format, formats);
       return NULL;
     }

@@ -1,7 +1,7 @@
 #include "cli/dba-turn-printer.h"
 
+#include "agent/dba-response.h"
 #include "app/dba-text.h"
-#include "cli/dba-answer.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
 
@@ -18,10 +18,19 @@ typedef struct
 } Printer;
 
 static void
-end_stream (Printer *printer)
+end_line (Printer *printer)
 {
   if (printer->streamed->len > 0 && !g_str_has_suffix (printer->streamed->str, "\n"))
-    dba_terminal_write (stdout, "\n");
+    {
+      dba_terminal_write (stdout, "\n");
+      g_string_append_c (printer->streamed, '\n');
+    }
+}
+
+static void
+end_stream (Printer *printer)
+{
+  end_line (printer);
   g_string_truncate (printer->streamed, 0);
 }
 
@@ -72,7 +81,7 @@ event_cb (const DbaEvent *event, gpointer data)
     }
   else if (event->kind == DBA_EVENT_STATUS)
     {
-      end_stream (printer);
+      end_line (printer);
       dba_terminal_note ("%s", event->text);
     }
   else if (event->kind == DBA_EVENT_TOOL_STARTED)
@@ -80,53 +89,103 @@ event_cb (const DbaEvent *event, gpointer data)
   else if (event->kind == DBA_EVENT_STEP)
     {
       g_ptr_array_add (printer->steps, dba_step_ref (event->step));
-      if (event->step->kind == DBA_STEP_REPLY && printer->streams)
+      if (event->step->route != NULL && event->step->route->format != NULL)
+        printer->streams = printer->streams && event->step->route->format->shows_text;
+      else if (event->step->kind == DBA_STEP_REPLY && printer->streams)
         end_reply (printer, event->step->message);
       else if (event->step->kind == DBA_STEP_TOOL)
         note_result (event->step);
     }
 }
 
+/* Names, comments and a model's words may hold escape codes, which a terminal must not get. */
 static gboolean
-print_for_reading (const DbaAnswer *answer, const char *format, gboolean streamed, GError **error)
+print_text (const char *text, GError **error)
 {
-  DbaResult *rows = answer->result != NULL ? answer->result->rows : NULL;
-  guint64 max_rows = g_str_equal (format, "table") ? MAX_TABLE_ROWS : G_MAXUINT64;
+  if (!isatty (STDOUT_FILENO))
+    return dba_output_print (text, error);
 
-  if (!streamed && (!dba_output_print (answer->text, error) || !dba_output_print ("\n", error)))
-    return FALSE;
-  if (rows == NULL)
-    return TRUE;
-  if (!dba_output_print ("\n", error) || !dba_output_print_rows (rows, format, max_rows, error))
+  dba_terminal_write (stdout, text);
+  return TRUE;
+}
+
+static char *
+write_component (const DbaResponse *response, DbaComponents component, guint64 max_rows)
+{
+  const char *format = component == DBA_COMPONENT_DATA ? "table" : "dataframe";
+
+  if (component == DBA_COMPONENT_SQL)
+    return g_strdup (response->query);
+  if (!(component & DBA_COMPONENTS_ROWS) || response->result == NULL)
+    return dba_parts_dup_text (response->parts, component);
+
+  return dba_result_head_to_string (response->result->rows, dba_format_find (format), NULL,
+                                    max_rows);
+}
+
+/* Where the format leaves the text out, the rows are the answer, and all are printed. */
+static gboolean
+print_for_reading (const DbaResponse *response, gboolean streamed, GError **error)
+{
+  DbaComponents shown = response->unfolded;
+  guint64 max_rows = response->shows_text ? MAX_TABLE_ROWS : G_MAXUINT64;
+  g_autoptr (GString) out = g_string_new (NULL);
+  gboolean follows = response->shows_text;
+
+  if (response->shows_text && !streamed)
+    g_string_printf (out, "%s\n", response->text);
+
+  for (const DbaComponentSet *set = dba_components_get_all (); set->id != NULL; set++)
+    {
+      g_autofree char *text =
+          shown & set->components ? write_component (response, set->components, max_rows) : NULL;
+
+      if (text == NULL)
+        continue;
+
+      g_string_append (out, follows ? "\n" : "");
+      if (dba_response_needs_heading (response, set->components))
+        g_string_append_printf (out, "── %s ──\n", _ (set->title));
+      g_string_append_printf (out, "%s%s", text, g_str_has_suffix (text, "\n") ? "" : "\n");
+      follows = TRUE;
+    }
+
+  if (!print_text (out->str, error))
     return FALSE;
 
-  if (dba_result_get_n_rows (rows) > max_rows)
-    dba_terminal_note (_ ("These are the first %d rows; “ask --output csv” prints them all."),
-                       MAX_TABLE_ROWS);
+  if (shown & DBA_COMPONENTS_ROWS && response->result != NULL
+      && dba_result_get_n_rows (response->result->rows) > max_rows)
+    dba_terminal_note (_ ("These are the first %d rows; “ask --output %s” prints them all."),
+                       MAX_TABLE_ROWS, shown & DBA_COMPONENT_DATA ? "csv" : "dataframe");
   return TRUE;
 }
 
 static gboolean
-print_answer (const DbaAnswer *answer, DbaConversation *conversation, const char *format,
-              gboolean streamed, GError **error)
+print_response (const DbaResponse *response, DbaConversation *conversation, const char *format,
+                gboolean streamed, GError **error)
 {
-  g_autofree char *json = NULL;
+  g_autofree char *text = NULL;
 
   if (g_str_equal (format, "json"))
     {
-      json = dba_answer_to_json (answer, dba_conversation_get_id (conversation));
-      return dba_output_print (json, error);
+      text = dba_response_to_json (response, dba_conversation_get_id (conversation));
+      return dba_output_print (text, error);
     }
 
-  for (char **warning = answer->warnings; *warning != NULL; warning++)
+  if (response->parts->without_model)
+    dba_terminal_note (_ ("Made without a model."));
+  for (char **warning = response->warnings; *warning != NULL; warning++)
     dba_terminal_note ("%s", *warning);
-  if (g_str_equal (format, "table") || g_str_equal (format, "markdown"))
-    return print_for_reading (answer, format, streamed, error);
+
+  if (g_str_equal (format, "table"))
+    return print_for_reading (response, streamed, error);
+  if (g_str_equal (format, "markdown"))
+    return print_text (text = dba_response_to_markdown (response), error);
 
   /* These formats are for programs, which want nothing but the rows. */
-  dba_terminal_say ("%s", answer->text);
-  return answer->result == NULL
-         || dba_output_print_rows (answer->result->rows, format, G_MAXUINT64, error);
+  dba_terminal_say ("%s", response->text);
+  return response->result == NULL
+         || dba_output_print_rows (response->result->rows, format, G_MAXUINT64, error);
 }
 
 gboolean
@@ -136,7 +195,7 @@ dba_turn_printer_run (DbaCli *cli, DbaConversation *conversation, GPtrArray *gua
   g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func ((GDestroyNotify) dba_step_unref);
   g_autoptr (GString) streamed = g_string_new (NULL);
   g_autofree char *valid = g_strstrip (g_utf8_make_valid (question, -1));
-  g_auto (DbaAnswer) answer = { 0 };
+  g_auto (DbaResponse) response = { 0 };
   Printer printer = { steps, isatty (STDOUT_FILENO) && g_str_equal (format, "table"), streamed };
   DbaTurn turn = {
     .question = valid,
@@ -149,8 +208,8 @@ dba_turn_printer_run (DbaCli *cli, DbaConversation *conversation, GPtrArray *gua
   end_stream (&printer);
 
   /* An answer that could not be saved is still worth reading. */
-  if (dba_answer_init (&answer, steps)
-      && !print_answer (&answer, conversation, format, printer.streams, done ? error : NULL))
+  if (dba_response_init (&response, steps)
+      && !print_response (&response, conversation, format, printer.streams, done ? error : NULL))
     return FALSE;
 
   return done;

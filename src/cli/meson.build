@@ -1,5 +1,4 @@
 cli_sources = files(
-  'dba-answer.c',
   'dba-cli-ask.c',
   'dba-cli-chat.c',
   'dba-cli-config.c',
@@ -12,6 +11,7 @@ cli_sources = files(
   'dba-cli-plan.c',
   'dba-cli-provider.c',
   'dba-cli-query.c',
+  'dba-cli-route.c',
   'dba-cli-tool.c',
   'dba-cli-window.c',
   'dba-cli.c',

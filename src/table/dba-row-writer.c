@@ -5,8 +5,9 @@
 #define BUFFER_BYTES (64 << 10)
 
 static const DbaFormat *const formats[] = {
-  &dba_format_table, &dba_format_csv,      &dba_format_tsv, &dba_format_json,
-  &dba_format_jsonl, &dba_format_markdown, &dba_format_sql, &dba_format_xlsx,
+  &dba_format_table,     &dba_format_csv,      &dba_format_tsv, &dba_format_json,
+  &dba_format_jsonl,     &dba_format_markdown, &dba_format_sql, &dba_format_xlsx,
+  &dba_format_dataframe, &dba_format_python,
 };
 
 const DbaFormat *
@@ -102,12 +103,19 @@ dba_row_writer_free (DbaRowWriter *self)
 char *
 dba_result_to_string (DbaResult *result, const DbaFormat *format, const DbaWriteOptions *options)
 {
+  return dba_result_head_to_string (result, format, options, G_MAXUINT64);
+}
+
+char *
+dba_result_head_to_string (DbaResult *result, const DbaFormat *format,
+                           const DbaWriteOptions *options, guint64 max_rows)
+{
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (result);
   g_autoptr (DbaRowWriter) writer = dba_row_writer_new (
       format, options, dba_result_get_columns (result), dba_result_get_n_columns (result), stream);
   gboolean truncated = dba_result_get_state (result) != DBA_RESULT_COMPLETE;
-  guint64 n_rows = dba_result_get_n_rows (result);
+  guint64 n_rows = MIN (dba_result_get_n_rows (result), max_rows);
 
   /* The text formats fail only when their stream does, and memory does not. */
   for (guint64 i = 0; i < n_rows; i++)

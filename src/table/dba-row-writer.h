@@ -3,7 +3,8 @@
 #include "sql/dba-dialect.h"
 #include "table/dba-result.h"
 
-/* One way of writing rows: "table", "csv", "tsv", "json", "jsonl", "markdown", "sql" or "xlsx". */
+/* One way of writing rows: "table", "csv", "tsv", "json", "jsonl", "dataframe", "python",
+ * "markdown", "sql" or "xlsx". */
 typedef struct _DbaFormat DbaFormat;
 
 const DbaFormat *dba_format_find (const char *name);
@@ -34,6 +35,10 @@ void dba_row_writer_free (DbaRowWriter *self);
 /* A whole result as text in memory. @options may be NULL. */
 char *dba_result_to_string (DbaResult *result, const DbaFormat *format,
                             const DbaWriteOptions *options);
+
+/* The same for at most its first @max_rows. */
+char *dba_result_head_to_string (DbaResult *result, const DbaFormat *format,
+                                 const DbaWriteOptions *options, guint64 max_rows);
 
 /* Whether a spreadsheet would take this text for a formula. */
 gboolean dba_text_is_formula (const char *text, gsize length);

@@ -20,6 +20,7 @@ core_sources += files(
   'dba-sort-key.c',
   'dba-sorter.c',
   'dba-sum.c',
+  'formats/dba-format-dataframe.c',
   'formats/dba-format-delimited.c',
   'formats/dba-format-json.c',
   'formats/dba-format-markdown.c',

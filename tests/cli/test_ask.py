@@ -36,11 +36,13 @@ def test_json(ask, model):
     assert result.pop("data")[2] == {"id": 3, "name": "Cedar Ltd"}
     assert result == {
         "answer": "Three.", "query": NAMES, "row_count": 3, "warnings": [],
+        "role": "business_user", "role_source": "inferred", "intent": "show_data",
+        "data_summary": "3 rows of 2 columns: id, name", "without_model": False,
         "tool_calls": [{"name": "query", "arguments": {"sql": "SELECT nope"}, "ok": False},
                        {"name": "query", "arguments": {"sql": NAMES}, "ok": True}],
         "usage": {"input_tokens": 300, "output_tokens": 60, "cost": None},
         **dict.fromkeys(["execution_plan", "documentation", "examples", "performance_metrics",
-                         "schema_context", "optimization_tips", "sample_data", "role", "intent"])}
+                         "schema_context", "optimization_tips", "sample_data"])}
 
 
 def test_json_without_a_query(ask, model):

@@ -5,8 +5,8 @@
 #include "table/dba-number.h"
 #include "table/formats/dba-format.h"
 
-static void
-append_value (GString *out, const DbaCell *cell)
+void
+dba_format_append_json_value (GString *out, const DbaCell *cell)
 {
   gboolean truth = FALSE;
   DbaNumber number;
@@ -40,7 +40,7 @@ append_object (DbaRowWriter *writer, const DbaCell *row)
         g_string_append_c (writer->out, ',');
       g_string_append (writer->out, keys[i]);
       g_string_append_c (writer->out, ':');
-      append_value (writer->out, &row[i]);
+      dba_format_append_json_value (writer->out, &row[i]);
     }
   g_string_append_c (writer->out, '}');
 }

@@ -33,13 +33,18 @@ struct _DbaFormat
 };
 
 extern const DbaFormat dba_format_csv;
+extern const DbaFormat dba_format_dataframe;
 extern const DbaFormat dba_format_json;
 extern const DbaFormat dba_format_jsonl;
 extern const DbaFormat dba_format_markdown;
+extern const DbaFormat dba_format_python;
 extern const DbaFormat dba_format_sql;
 extern const DbaFormat dba_format_table;
 extern const DbaFormat dba_format_tsv;
 extern const DbaFormat dba_format_xlsx;
+
+/* A cell as the format "json" writes it. */
+void dba_format_append_json_value (GString *out, const DbaCell *cell);
 
 static inline DbaCell
 dba_cell_from_name (const char *name)

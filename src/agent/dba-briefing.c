@@ -1,0 +1,86 @@
+#include "agent/dba-briefing.h"
+
+#include "base/dba-files.h"
+
+/* A file in data/prompts/guidance. */
+typedef struct
+{
+  const char *name;
+  gboolean asks_for_sql;
+  gboolean for_small; /* there is a NAME-small.md too */
+} Guidance;
+
+static const Guidance guidances[] = {
+  { "analysis" },
+  { "report" },
+  { "schema" },
+  { "examples", TRUE },
+  { "performance", TRUE },
+  { "validation", TRUE },
+  { "write-query", TRUE },
+  { "teaching", TRUE, TRUE },
+  { "troubleshooting", TRUE, TRUE },
+};
+
+static const Guidance *
+find_guidance (const DbaRoute *route)
+{
+  gboolean wants_only_sql = route->format != NULL && route->components & DBA_COMPONENT_SQL
+                            && !(route->components & DBA_COMPONENTS_ROWS)
+                            && !route->format->shows_text;
+  const char *name = wants_only_sql ? "write-query" : route->guidance;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (guidances); i++)
+    if (g_strcmp0 (guidances[i].name, name) == 0)
+      return &guidances[i];
+
+  return NULL;
+}
+
+gboolean
+dba_briefing_asks_for_sql (const DbaRoute *route)
+{
+  const Guidance *guidance = find_guidance (route);
+
+  return guidance != NULL && guidance->asks_for_sql;
+}
+
+static void
+append_prompt (GString *text, const char *folder, const char *name, const char *suffix)
+{
+  g_autofree char *path = g_strdup_printf ("prompts/%s/%s%s.md", folder, name, suffix);
+
+  g_string_append (text, dba_data_get_text (path));
+}
+
+/* Every further sentence costs a small model accuracy, and it lacks the tools that most name. */
+static void
+append_guidance (GString *text, const DbaRoute *route, const DbaModelTraits *traits)
+{
+  const Guidance *guidance = find_guidance (route);
+
+  if (!traits->calls_tools)
+    return;
+
+  if (guidance != NULL && (!traits->small || guidance->for_small))
+    append_prompt (text, "guidance", guidance->name, traits->small ? "-small" : "");
+  if (!traits->small && route->role_source == DBA_ROLE_EXPLICIT)
+    append_prompt (text, "roles", route->role->id, "");
+  if (!dba_route_may_execute (route))
+    append_prompt (text, "roles", "no-rows", "");
+  if (!traits->small && route->database != NULL)
+    g_string_append_printf (text, "The question seems to be about the database \"%s\".\n",
+                            route->database);
+}
+
+char *
+dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_guidance (text, briefing->route, briefing->traits);
+  if (text->len == 0)
+    return NULL;
+
+  return g_strdup_printf ("[Notes from DB Agent, for this question only:\n%s]", text->str);
+}
