@@ -20,6 +20,7 @@ support_sources = files(
   'support/test-sql-properties.c',
   'support/test-support.c',
   'support/test-tools.c',
+  'support/test-tuning.c',
 )
 
 support_dep = declare_dependency(
@@ -37,10 +38,10 @@ suites = {
   'guard': ['audit', 'gold', 'limits', 'personal', 'policy', 'properties', 'statements', 'writes'],
   'knowledge': ['documents', 'recall', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
-  'sql': ['script', 'tidy'],
+  'sql': ['index-spec', 'script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
     'stats'],
-  'tools': ['mend', 'repair', 'validate'],
+  'tools': ['index-advice', 'index-builds', 'mend', 'repair', 'rewrites', 'validate'],
   'ui': ['chat-text', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot', 'schema',
     'sql-document', 'transcript'],
 }

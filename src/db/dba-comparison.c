@@ -94,6 +94,7 @@ dba_comparison_to_tab_state (const DbaComparison *self)
   dba_json_set_string (state, "sql", self->sql[0]);
   dba_json_set_string (state, "rewrite", self->sql[1]);
   dba_json_set_string (found, "verdict", dba_match_get_verdict (self->match));
+  dba_json_set_string (found, "match", dba_match_get_name (self->match));
   dba_json_set_string (found, "title", dba_match_get_title (self->match));
   dba_json_set_string (found, "reason", reason);
   dba_json_set_string (found, "pace",

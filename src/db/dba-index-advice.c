@@ -23,6 +23,7 @@ typedef struct
   DbaIndexLab *lab;
   DbaCatalog *whole;
   DbaIndexAdvice *advice;
+  GHashTable *names; /* that it has made up */
   DbaRowEstimate *estimate;
 } Adviser;
 
@@ -63,7 +64,7 @@ new_proposal (Adviser *self, DbaIndexSpec *spec)
   GPtrArray *indexes = dba_row_estimate_get_indexes (self->estimate, table);
   DbaIndexProposal *proposal = g_new0 (DbaIndexProposal, 1);
 
-  spec->name = spec->name ?: dba_table_indexes_make_name (self->whole, table, spec);
+  spec->name = spec->name ?: dba_table_indexes_make_name (self->whole, table, spec, self->names);
   proposal->spec = spec;
   proposal->size_bytes = -1;
   proposal->notes = g_ptr_array_new_with_free_func (g_free);
@@ -289,10 +290,12 @@ is_needlessly_wide (GPtrArray *better, const DbaIndexSpec *spec)
 static gboolean
 suggest (Adviser *self, DbaQueryNeeds *needs, GError **error)
 {
-  g_autoptr (GPtrArray) specs = dba_query_needs_suggest (needs, self->lab->engine->indexer);
+  g_autoptr (GPtrArray) specs = NULL;
   g_autoptr (GPtrArray) tried = g_ptr_array_new_with_free_func ((GDestroyNotify) proposal_free);
   GPtrArray *proposals = self->advice->proposals;
 
+  dba_row_estimate_rank_needs (self->estimate);
+  specs = dba_query_needs_suggest (needs, self->lab->engine->indexer);
   while (specs->len > 0 && tried->len < MAX_TRIED)
     {
       g_autoptr (DbaIndexProposal) proposal =
@@ -365,10 +368,11 @@ DbaIndexAdvice *
 dba_index_advice_new (DbaIndexLab *lab, DbaCatalog *whole, DbaIndexSpec *spec, GError **error)
 {
   g_autoptr (DbaIndexAdvice) advice = g_new0 (DbaIndexAdvice, 1);
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gboolean advised = FALSE;
 
   advice->proposals = g_ptr_array_new_with_free_func ((GDestroyNotify) proposal_free);
-  advised = advise (&(Adviser){ lab, whole, advice }, spec, error);
+  advised = advise (&(Adviser){ lab, whole, advice, names }, spec, error);
   if (lab->data != NULL)
     lab->engine->indexer->close_lab (g_steal_pointer (&lab->data));
 

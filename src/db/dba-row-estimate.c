@@ -125,6 +125,27 @@ get_share (DbaRowEstimate *self, const DbaNeed *need)
               1 / count_rows (self, table));
 }
 
+static int
+compare_needs (gconstpointer a, gconstpointer b, gpointer self)
+{
+  const DbaNeed *one = *(DbaNeed *const *) a;
+  const DbaNeed *other = *(DbaNeed *const *) b;
+
+  if (one->kind != DBA_NEED_EQUAL || other->kind != DBA_NEED_EQUAL)
+    return (int) one->kind - (int) other->kind;
+
+  return (get_share (self, one) > get_share (self, other))
+         - (get_share (self, one) < get_share (self, other));
+}
+
+void
+dba_row_estimate_rank_needs (DbaRowEstimate *self)
+{
+  for (guint i = 0; i < self->needs->sources->len; i++)
+    g_ptr_array_sort_with_data (((DbaNeedSource *) self->needs->sources->pdata[i])->needs,
+                                compare_needs, self);
+}
+
 static double get_reach (DbaRowEstimate *self, const DbaNeed *join, guint depth);
 
 /* The share of a table that is left after its own tests and its joins, but that to @asker. */

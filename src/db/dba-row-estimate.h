@@ -13,6 +13,9 @@ void dba_row_estimate_free (DbaRowEstimate *self);
 /* Lends the table's usable indexes. Returns: (element-type DbaIndexSpec) */
 GPtrArray *dba_row_estimate_get_indexes (DbaRowEstimate *self, const DbaTable *table);
 
+/* Puts each table's most selective equality first, where it makes an index of most use. */
+void dba_row_estimate_rank_needs (DbaRowEstimate *self);
+
 /* The rows of @plan, which may read through @spec unless that is NULL. */
 double dba_row_estimate_count (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec);
 

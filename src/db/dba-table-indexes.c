@@ -186,7 +186,8 @@ append_words (GString *stem, const char *text)
 }
 
 char *
-dba_table_indexes_make_name (DbaCatalog *catalog, const DbaTable *table, const DbaIndexSpec *spec)
+dba_table_indexes_make_name (DbaCatalog *catalog, const DbaTable *table, const DbaIndexSpec *spec,
+                             GHashTable *given)
 {
   g_autoptr (GString) stem = g_string_new (NULL);
   char *name = NULL;
@@ -203,12 +204,15 @@ dba_table_indexes_make_name (DbaCatalog *catalog, const DbaTable *table, const D
   append_words (stem, "_");
 
   name = g_strconcat (stem->str, "idx", NULL);
-  for (guint n = 2; !dba_table_indexes_is_name_free (catalog, table, name); n++)
+  for (guint n = 2; !dba_table_indexes_is_name_free (catalog, table, name)
+                    || g_hash_table_contains (given, name);
+       n++)
     {
       g_free (name);
       name = g_strdup_printf ("%sidx%u", stem->str, n);
     }
 
+  g_hash_table_add (given, g_strdup (name));
   return name;
 }
 

@@ -15,9 +15,10 @@ const DbaTable *dba_table_indexes_resolve (DbaIndexSpec *spec, DbaCatalog *catal
 gboolean dba_table_indexes_is_name_free (DbaCatalog *catalog, const DbaTable *table,
                                          const char *name);
 
-/* A free name for it, made from its table and keys. */
+/* A free name for it, made from its table and keys. It joins the set @given, and differs from
+ * those. */
 char *dba_table_indexes_make_name (DbaCatalog *catalog, const DbaTable *table,
-                                   const DbaIndexSpec *spec);
+                                   const DbaIndexSpec *spec, GHashTable *given);
 
 /* From the table's rows and the columns' types; -1 if the rows are unknown. */
 gint64 dba_table_indexes_guess_size (const DbaTable *table, const DbaIndexSpec *spec);

@@ -49,6 +49,11 @@
     <file>ui/shell/shell.css</file>
     <file>ui/shell/shortcuts.ui</file>
     <file>ui/theme/theme.css</file>
+    <file>ui/tuning/dba-index-page.ui</file>
+    <file>ui/tuning/dba-rewrite-page.ui</file>
+    <file>ui/tuning/dba-verdict-card.ui</file>
+    <file>ui/tuning/dba-work-bar.ui</file>
+    <file>ui/tuning/tuning.css</file>
     <file>ui/workspace/dba-output-view.ui</file>
     <file>ui/workspace/dba-query-page.ui</file>
     <file>ui/workspace/dba-table-page.ui</file>
