@@ -3,6 +3,26 @@
   <gresource prefix="/org/dbagent/App">
     <file>demo/shop.sql</file>
     <file>engines/mysql/columns.sql</file>
+    <file>engines/mysql/health/blocking.sql</file>
+    <file>engines/mysql/health/cache.sql</file>
+    <file>engines/mysql/health/connections.sql</file>
+    <file>engines/mysql/health/foreign_keys.sql</file>
+    <file>engines/mysql/health/free_space.sql</file>
+    <file>engines/mysql/health/index_use.sql</file>
+    <file>engines/mysql/health/index_use_userstat.sql</file>
+    <file>engines/mysql/health/indexable.sql</file>
+    <file>engines/mysql/health/indexes.sql</file>
+    <file>engines/mysql/health/scans.sql</file>
+    <file>engines/mysql/health/scans_userstat.sql</file>
+    <file>engines/mysql/health/sequences.sql</file>
+    <file>engines/mysql/health/server.sql</file>
+    <file>engines/mysql/health/sessions.sql</file>
+    <file>engines/mysql/health/setup.sql</file>
+    <file>engines/mysql/health/sizes.sql</file>
+    <file>engines/mysql/health/statements.sql</file>
+    <file>engines/mysql/health/statistics.sql</file>
+    <file>engines/mysql/health/wait_events.sql</file>
+    <file>engines/mysql/health/waits.sql</file>
     <file>engines/mysql/indexes.sql</file>
     <file>engines/mysql/keys.sql</file>
     <file>engines/mysql/routines.sql</file>
@@ -13,6 +33,27 @@
     <file>engines/mysql/unusable-indexes.sql</file>
     <file>engines/postgres/columns.sql</file>
     <file>engines/postgres/ddl.sql</file>
+    <file>engines/postgres/health/bloat.sql</file>
+    <file>engines/postgres/health/blocking.sql</file>
+    <file>engines/postgres/health/cache.sql</file>
+    <file>engines/postgres/health/connections.sql</file>
+    <file>engines/postgres/health/constraints.sql</file>
+    <file>engines/postgres/health/foreign_keys.sql</file>
+    <file>engines/postgres/health/fragmentation.sql</file>
+    <file>engines/postgres/health/index_use.sql</file>
+    <file>engines/postgres/health/indexable.sql</file>
+    <file>engines/postgres/health/indexes.sql</file>
+    <file>engines/postgres/health/replication.sql</file>
+    <file>engines/postgres/health/scans.sql</file>
+    <file>engines/postgres/health/sequences.sql</file>
+    <file>engines/postgres/health/server.sql</file>
+    <file>engines/postgres/health/sessions.sql</file>
+    <file>engines/postgres/health/setup.sql</file>
+    <file>engines/postgres/health/statements.sql</file>
+    <file>engines/postgres/health/statistics.sql</file>
+    <file>engines/postgres/health/vacuum.sql</file>
+    <file>engines/postgres/health/waits.sql</file>
+    <file>engines/postgres/health/wraparound.sql</file>
     <file>engines/postgres/index-progress.sql</file>
     <file>engines/postgres/indexes.sql</file>
     <file>engines/postgres/keys.sql</file>
@@ -26,6 +67,14 @@
     <file>engines/postgres/unusable-indexes.sql</file>
     <file>engines/sqlite/columns.sql</file>
     <file>engines/sqlite/ddl.sql</file>
+    <file>engines/sqlite/health/foreign_keys.sql</file>
+    <file>engines/sqlite/health/indexes.sql</file>
+    <file>engines/sqlite/health/integrity.sql</file>
+    <file>engines/sqlite/health/orphans.sql</file>
+    <file>engines/sqlite/health/server.sql</file>
+    <file>engines/sqlite/health/sizes.sql</file>
+    <file>engines/sqlite/health/statistics.sql</file>
+    <file>engines/sqlite/health/statistics_analysed.sql</file>
     <file>engines/sqlite/indexes.sql</file>
     <file>engines/sqlite/keys.sql</file>
     <file>engines/sqlite/routines.sql</file>

@@ -6,6 +6,7 @@ cli_sources = files(
   'dba-cli-db.c',
   'dba-cli-dictionary.c',
   'dba-cli-eval.c',
+  'dba-cli-health.c',
   'dba-cli-knowledge.c',
   'dba-cli-models.c',
   'dba-cli-plan.c',

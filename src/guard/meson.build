@@ -3,6 +3,7 @@ core_sources += files(
   'dba-audit.c',
   'dba-findings.c',
   'dba-guard-compare.c',
+  'dba-guard-health.c',
   'dba-guard-index.c',
   'dba-guard-plan.c',
   'dba-guard-read.c',

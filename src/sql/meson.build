@@ -3,6 +3,7 @@ core_sources += files(
   'dba-index-parser.c',
   'dba-index-spec.c',
   'dba-lexer.c',
+  'dba-mentions.c',
   'dba-ordering.c',
   'dba-parameters.c',
   'dba-parser-expression.c',

@@ -20,6 +20,7 @@ extern const DbaTool dba_data_dictionary_tool;
 extern const DbaTool dba_database_insights_tool;
 extern const DbaTool dba_explain_query_tool;
 extern const DbaTool dba_fetch_row_tool;
+extern const DbaTool dba_performance_report_tool;
 extern const DbaTool dba_propose_index_tool;
 extern const DbaTool dba_report_tool;
 extern const DbaTool dba_search_documents_tool;
@@ -43,6 +44,7 @@ static const DbaTool *const tools[] = {
   &dba_database_insights_tool,
   &dba_explain_query_tool,
   &dba_fetch_row_tool,
+  &dba_performance_report_tool,
   &dba_propose_index_tool,
   &dba_report_tool,
   &dba_search_documents_tool,

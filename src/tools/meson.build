@@ -2,6 +2,7 @@ core_sources += files(
   'dba-compare-tool.c',
   'dba-dictionary-tool.c',
   'dba-document-tools.c',
+  'dba-health-tool.c',
   'dba-index-tools.c',
   'dba-insights-tool.c',
   'dba-mend.c',

@@ -128,7 +128,7 @@ class Servers:
         self.launch("postgres", unprivileged(command), "ready to accept", signal.SIGQUIT)
         return {"DBA_TEST_POSTGRES": f"postgres://postgres:{PASSWORD}@127.0.0.1:{port}/postgres"}
 
-    def start_mariadb(self) -> dict[str, str]:
+    def start_mariadb(self, instrumented: bool = True) -> dict[str, str]:
         folder = self.folder
         shared = ["--no-defaults", f"--datadir={folder}/mariadb", f"--tmpdir={folder}",
                   "--innodb-log-file-size=16M", "--innodb-flush-method=nosync",
@@ -143,7 +143,7 @@ class Servers:
         port = find_free_port()
         command = [find_program("mariadbd"), *shared, "--bind-address=127.0.0.1", f"--port={port}",
                    f"--socket={folder}/mariadb.sock", f"--init-file={folder}/init.sql",
-                   "--character-set-server=utf8mb4"]
+                   "--character-set-server=utf8mb4", f"--performance-schema={int(instrumented)}"]
         if self.offers_tls:
             command += [f"--ssl-ca={folder}/ca.crt", f"--ssl-cert={folder}/server.crt",
                         f"--ssl-key={folder}/server.key"]

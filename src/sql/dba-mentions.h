@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sql/dba-dialect.h"
+
+/* What can be told of another session's statement, which may be of any kind, cut short, or have
+ * marks in place of its values. */
+
+typedef struct
+{
+  char *schema; /* or NULL */
+  char *name;
+  char *alias; /* or NULL */
+} DbaMention;
+
+/* The names that stand where a table would, other than its own CTEs. @tokens are from
+ * dba_lexer_tokenize(). Returns: (element-type DbaMention) */
+GPtrArray *dba_sql_list_mentions (const DbaDialect *dialect, GArray *tokens);
+
+/* A copy on one line, with ? for every string and number and without comments. */
+char *dba_sql_redact_literals (const DbaDialect *dialect, const char *sql);
