@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/dbagent/App">
     <file>demo/shop.sql</file>
+    <file>documents/page.css</file>
     <file>engines/mysql/columns.sql</file>
     <file>engines/mysql/health/blocking.sql</file>
     <file>engines/mysql/health/cache.sql</file>

@@ -17,6 +17,8 @@
     <file>ui/connect/dba-password-dialog.ui</file>
     <file>ui/diagram/dba-diagram-canvas.ui</file>
     <file>ui/diagram/dba-diagram-view.ui</file>
+    <file>ui/document/dba-document-page.ui</file>
+    <file>ui/document/document.css</file>
     <file>ui/editor/dba-find-bar.ui</file>
     <file>ui/editor/dba-history-popover.ui</file>
     <file>ui/editor/editor.css</file>
