@@ -4,7 +4,6 @@ core_sources += files(
   'dba-files.c',
   'dba-http.c',
   'dba-json.c',
-  'dba-markdown-text.c',
   'dba-markdown.c',
   'dba-secrets.c',
   'dba-spelling.c',

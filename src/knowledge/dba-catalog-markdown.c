@@ -1,6 +1,6 @@
 #include "knowledge/dba-catalog-markdown.h"
 
-#include "base/dba-markdown-text.h"
+#include "base/dba-markdown.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #include "knowledge/dba-dictionary.h"
 
 #include "base/dba-json.h"
-#include "base/dba-markdown-text.h"
+#include "base/dba-markdown.h"
 #include "knowledge/dba-catalog-markdown.h"
 #include "knowledge/dba-lessons.h"
 #include "knowledge/dba-table-links.h"

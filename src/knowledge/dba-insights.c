@@ -1,7 +1,7 @@
 #include "knowledge/dba-insights.h"
 
 #include "base/dba-json.h"
-#include "base/dba-markdown-text.h"
+#include "base/dba-markdown.h"
 #include "knowledge/dba-catalog-markdown.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,7 @@
 #include "knowledge/dba-report.h"
 
 #include "base/dba-error.h"
-#include "base/dba-markdown-text.h"
+#include "base/dba-markdown.h"
 #include "table/dba-slice.h"
 
 #include <glib/gi18n.h>
