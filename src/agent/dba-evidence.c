@@ -302,7 +302,7 @@ try_meaning (Evidence *self, Search *search, DbaMeaning meaning, gboolean only_p
     {
       const Value *value = &g_array_index (self->values, Value, i);
       gboolean rounded = fabs (value->magnitude - meaning.value) > tiny;
-      gboolean placed = value->place.support != DBA_SUPPORT_NONE;
+      gboolean given = value->place.support == DBA_SUPPORT_NONE && value->exact_only;
       guint cost = value->cost + (rounded ? COST_ROUNDED : 0);
 
       if (value->magnitude > meaning.high + tiny)
@@ -310,7 +310,7 @@ try_meaning (Evidence *self, Search *search, DbaMeaning meaning, gboolean only_p
 
       /* "Fell by 5" may speak of -5, but -5 does not speak of 5. */
       if ((rounded && value->exact_only) || (only_prescaled && !value->prescaled)
-          || (search->numeral->negative && placed && !value->negative))
+          || (search->numeral->negative && !given && !value->negative))
         continue;
 
       cost += value->labels != NULL ? measure_distance (search, value->labels) : 0;

@@ -358,7 +358,9 @@ scan_number (Scanner *self, Word number)
       double value = 0, unit = 0;
       DbaMeaning meaning = { 0 };
 
-      if (!read_value (number, *point, &value, &unit))
+      /* Nobody writes 2,000 for 2, and any result is likely to hold a 2. */
+      if (!read_value (number, *point, &value, &unit)
+          || (numeral.n_meanings > 0 && unit < 1 && number.end[-1] == '0'))
         continue;
 
       meaning = allow_rounding (self->text, start, value, unit);

@@ -7,6 +7,7 @@
 #include "agent/dba-prose.h"
 #include "agent/dba-route.h"
 #include "agent/dba-transcript.h"
+#include "base/dba-json.h"
 #include "sql/dba-tokens.h"
 
 #include <glib/gi18n.h>
@@ -36,6 +37,10 @@
 #define SPEEDS                                                                                     \
   "faster|quicker|speeds? (?:\\w+ )?up|speed-?up|more efficient|performs? better|better "          \
   "performance"
+#define REWRITES "rewrit(?:e|ten)|(?:this|new) version"
+#define ADMITS_DOUBT                                                                               \
+  "(?:not|\\w+n(?:'|’)t)(?: \\w+){0,2} "                                                         \
+  "(?:measured|compared|timed)|unmeasured|(?:different|other) (?:rows|results?)"
 #define DOUBTS "may|might|could|whether|if|not|no|\\w+n(?:'|’)t|slower|index(?:es)?"
 
 typedef struct
@@ -338,21 +343,40 @@ claims_speed (Check *self)
   return FALSE;
 }
 
+static gboolean
+was_found_faster (Check *self, guint from)
+{
+  for (guint i = from; i < self->history->len; i++)
+    {
+      JsonObject *data =
+          get_step (self, i)->result != NULL ? get_step (self, i)->result->data : NULL;
+
+      if (g_strcmp0 (dba_json_get_string (data, "pace"), "faster") == 0
+          && g_strcmp0 (dba_json_get_string (data, "verdict"), "different") != 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 /* A new query needs a comparison of its own; talk of an earlier one does not. */
 static void
 check_rewrite (Check *self)
 {
-  gboolean rewrites =
-      self->query != NULL || dba_prose_says (self->prose, "rewrit(?:e|ten)|(?:this|new) version");
+  guint from = self->query != NULL ? self->turn : 0;
+  const char *message = NULL;
 
-  if (rewrites && dba_prose_says (self->prose, SPEEDS) && claims_speed (self)
-      && find_success (self, self->query != NULL ? self->turn : 0, "compare_queries") == NULL
-      && !dba_prose_says (
-          self->prose,
-          "(?:not|\\w+n(?:'|’)t)(?: \\w+){0,2} (?:measured|compared|timed)|unmeasured"))
-    dba_review_add_warning (self->review, DBA_WARNING_UNMEASURED,
-                            g_strdup (_ ("The answer calls a query faster, but the two were not "
-                                         "compared. Their rows and their times may differ.")));
+  if ((self->query == NULL && !dba_prose_says (self->prose, REWRITES))
+      || !dba_prose_says (self->prose, SPEEDS) || !claims_speed (self)
+      || was_found_faster (self, from) || dba_prose_says (self->prose, ADMITS_DOUBT))
+    return;
+
+  message = find_success (self, from, "compare_queries") == NULL
+                ? _ ("The answer calls a query faster, but the two were not compared. Their rows "
+                     "and their times may differ.")
+                : _ ("The answer calls a query faster, but the comparison did not show that it "
+                     "gives the same rows in less time.");
+  dba_review_add_warning (self->review, DBA_WARNING_UNMEASURED, g_strdup (message));
 }
 
 DbaReview *

@@ -11,6 +11,7 @@
     <file>ui/chat/dba-mode-button.ui</file>
     <file>ui/chat/dba-model-button.ui</file>
     <file>ui/chat/dba-request-window.ui</file>
+    <file>ui/chat/dba-role-button.ui</file>
     <file>ui/connect/connect.css</file>
     <file>ui/connect/dba-address-form.ui</file>
     <file>ui/connect/dba-connect-dialog.ui</file>

@@ -13,7 +13,7 @@ typedef struct
 {
   const char *name;
   const char *question;
-  const char *calls; /* statements, or the name of another tool, with ; between; or NULL */
+  const char *calls; /* statements, or the data of a comparison, with ; between; or NULL */
   const char *answer;
   const char *figures; /* each with @row,column or with #rows, #total or #none */
   const char *warnings;
@@ -34,6 +34,7 @@ static const Case cases[] = {
     "" },
   { "wrong", "Who?", TOP, "Mira spent 1,234,567.80, or 1.3M: 14% in 40 visits.",
     "1,234,567.80#none 1.3M#none 14%#none 40#none", "unsupported" },
+  { "thousands", "Who?", TOP, "They made 2,000 visits.", "2,000#none", "unsupported" },
   { "row-count", "Who?", TOP, "There are 3 of them.", "3#rows", "" },
   { "no-rows", "Who?", "SELECT id FROM people WHERE id > 7", "I found 0 people.", "0#rows", "" },
   { "total", "Who?", TOP, "Together they made 89 visits.", "89#total", "" },
@@ -96,8 +97,12 @@ static const Case cases[] = {
 
   { "speed/claimed", "Optimize this query", NULL, REWRITE "This is much faster.", "",
     "unmeasured" },
-  { "speed/compared", "Optimize this query", "compare_queries", REWRITE "This is much faster.", "",
-    "" },
+  { "speed/compared", "Optimize this query", "{\"verdict\": \"same\", \"pace\": \"faster\"}",
+    REWRITE "This is much faster.", "", "" },
+  { "speed/no-faster", "Optimize this query", "{\"verdict\": \"same\", \"pace\": \"alike\"}",
+    REWRITE "This is faster.", "", "unmeasured" },
+  { "speed/other-rows", "Optimize this query", "{\"verdict\": \"different\", \"pace\": \"faster\"}",
+    REWRITE "This is faster.", "", "unmeasured" },
   { "speed/doubted", "Optimize this query", NULL, REWRITE "It may be faster.", "", "" },
   { "speed/index", "Why is it slow?", NULL, REWRITE "An index makes this faster.", "", "" },
   { "speed/of-data", "Which is faster?", TOP, "Mira is faster.", "", "" },
@@ -125,10 +130,13 @@ add_call (GPtrArray *history, GPtrArray *guards, const char *call, guint64 data_
   g_string_append_c (arguments, '}');
   result =
       is_query ? dba_tools_run (&context, "query", arguments->str, NULL) : dba_tool_result_new ();
-  step = dba_step_new (DBA_STEP_TOOL,
-                       dba_message_new_tool_result (
-                           &(DbaToolCall){ (char *) "1", (char *) (is_query ? "query" : call) },
-                           result->text ?: "", result->error_code != NULL));
+  step = dba_step_new (
+      DBA_STEP_TOOL,
+      dba_message_new_tool_result (
+          &(DbaToolCall){ (char *) "1", (char *) (is_query ? "query" : "compare_queries") },
+          result->text ?: "", result->error_code != NULL));
+  if (!is_query)
+    result->data = dba_json_parse_object (call, -1, NULL);
   step->result = result;
   g_ptr_array_add (history, step);
 }

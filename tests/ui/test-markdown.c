@@ -236,6 +236,48 @@ test_deep_nesting (void)
   assert_well_formed (emphasis);
 }
 
+static char *
+parse_with_marks (const char *markdown, const guint *ranges, guint n_marks)
+{
+  g_autoptr (GArray) marks = dba_marks_new ();
+  g_autoptr (GPtrArray) blocks = NULL;
+
+  for (guint i = 0; i < n_marks; i++)
+    g_array_append_vals (
+        marks, &(DbaMark){ ranges[2 * i], ranges[2 * i + 1], g_strdup ("a.b"), g_strdup ("<") }, 1);
+  blocks = dba_markdown_parse_marked (markdown, marks);
+
+  return describe (blocks);
+}
+
+#define MARK(text) "<a href=\"action:a.b\" title=\"&amp;lt;\" class=\"traced\">" text "</a>"
+
+static void
+test_marks (void)
+{
+  static const struct
+  {
+    const char *markdown;
+    guint ranges[4];
+    const char *expected;
+  } marked[] = {
+    { "**$5** or 1'0", { 2, 4, 10, 13 }, "<b>" MARK ("$5") "</b> or " MARK ("1&apos;0") },
+    { "[5](http://a) 6",
+      { 1, 2, 14, 15 },
+      "<a href=\"http://a\" title=\"http://a\">5</a> " MARK ("6") },
+    { "```\n5 6\n```", { 4, 5, 6, 7 }, "CODE() 5 6" },
+    { "5 [x](action:a.b)", { 0, 1, 0, 1 }, MARK ("5") " x" },
+    { "5 6", { 2, 3, 2, 900 }, "5 " MARK ("6") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marked); i++)
+    {
+      g_autofree char *described = parse_with_marks (marked[i].markdown, marked[i].ranges, 2);
+
+      g_assert_cmpstr (described, ==, marked[i].expected);
+    }
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -247,6 +289,7 @@ main (int argc, char *argv[])
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/markdown/every-prefix", test_every_prefix);
+  g_test_add_func ("/markdown/marks", test_marks);
   g_test_add_func ("/markdown/random", test_random);
   g_test_add_func ("/markdown/long/paragraph", test_long_paragraph);
   g_test_add_func ("/markdown/long/code", test_long_code);

@@ -1,8 +1,10 @@
+#include "agent/dba-parts.h"
+#include "agent/dba-review.h"
 #include "base/dba-error.h"
 #include "support/test-support.h"
 #include "ui/chat/dba-transcript.h"
 
-/* One letter for each DbaChatItemKind. */
+/* One letter for each DbaChatItemKind; a part is P when it is unfolded. */
 static void
 assert_items (DbaTranscript *transcript, const char *expected)
 {
@@ -13,7 +15,9 @@ assert_items (DbaTranscript *transcript, const char *expected)
     {
       g_autoptr (DbaChatItem) item = g_list_model_get_item (items, i);
 
-      g_string_append_c (kinds, "QbrTRF/n.A!"[item->kind]);
+      g_string_append_c (kinds, item->kind == DBA_ITEM_PART && item->expanded
+                                    ? 'P'
+                                    : "QbrTRF/n.A!@iWp"[item->kind]);
     }
   g_assert_cmpstr (kinds->str, ==, expected);
 }
@@ -67,6 +71,7 @@ run_query (DbaTranscript *transcript, guint n_rows)
   DbaStep *step = dba_step_new (DBA_STEP_TOOL, dba_message_new_tool_result (&call, "", FALSE));
 
   step->result = dba_tool_result_new ();
+  step->result->sql = g_strdup ("SELECT n");
   step->result->rows = dba_result_new (&(DbaColumn){ "n", "", DBA_KIND_NUMBER }, 1);
   for (guint i = 0; i < n_rows; i++)
     dba_result_append (step->result->rows, &(DbaCell){ "1", 1, DBA_KIND_NUMBER }, NULL);
@@ -108,6 +113,47 @@ test_rows_are_not_repeated (void)
   run_query (transcript, 2);
   answer (transcript, "|n|\n|-|\n|1|\n|1|");
   assert_items (transcript, "QTbFQTbF");
+}
+
+static void
+test_what_a_choice_shows (void)
+{
+  static const struct
+  {
+    const char *role, *format, *items;
+  } cases[] = {
+    { NULL, NULL, "Q@iTbWRpF" },
+    { "business_user", NULL, "Q@iTbWRF" },
+    { "data_analyst", NULL, "Q@iTbWRPPF" },
+    { "data_scientist", NULL, "Q@iTbWRPpPF" },
+    { "database_admin", NULL, "Q@iTbWPPF" },
+    { NULL, "query_only", "Q@iTpWPF" },
+    { NULL, "data_only", "Q@iTpWRF" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (DbaTranscript) transcript = dba_transcript_new ();
+      DbaChoice choice = { cases[i].role ? dba_roles_find (cases[i].role, NULL) : NULL,
+                           cases[i].format ? dba_answer_formats_find (cases[i].format, NULL)
+                                           : NULL };
+      DbaStep *question = new_question ("Who?"), *reply = new_reply ("Mira");
+
+      question->route = dba_route_new ("Spending", &choice, NULL);
+      reply->parts = dba_parts_new ();
+      reply->parts->sql = g_strdup ("SELECT n");
+      reply->parts->plan = g_strdup ("Scan");
+      reply->parts->documentation = g_strdup ("A table");
+      reply->review = dba_review_new_empty ();
+      dba_review_add_warning (reply->review, DBA_WARNING_CUT_OFF, g_strdup ("Cut"));
+
+      add_step (transcript, question);
+      add_step (transcript,
+                dba_step_new (DBA_STEP_BRIEFING, dba_message_new (DBA_MESSAGE_USER, "Be brief")));
+      run_query (transcript, 3);
+      add_step (transcript, reply);
+      assert_items (transcript, cases[i].items);
+    }
 }
 
 static void
@@ -195,6 +241,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/transcript/turn", test_turn);
   g_test_add_func ("/transcript/rows-are-not-repeated", test_rows_are_not_repeated);
   g_test_add_func ("/transcript/only-the-last-block-changes", test_only_the_last_block_changes);
+  g_test_add_func ("/transcript/what-a-choice-shows", test_what_a_choice_shows);
   g_test_add_func ("/transcript/failure", test_failure);
   g_test_add_func ("/transcript/rewind", test_rewind);
   g_test_add_func ("/transcript/load", test_load);

@@ -11,6 +11,8 @@ from support.postgres import scratch_database
 
 SPENDERS = ("SELECT c.name, c.email, sum(o.total) AS spent FROM customers c "
             "JOIN orders o ON o.customer_id = c.id GROUP BY c.id ORDER BY spent DESC")
+JOINED = ("SELECT sum(o.total) FROM orders o JOIN customers c ON c.id = o.customer_id "
+          "JOIN orders other ON other.customer_id = c.id")
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
 
 
@@ -76,6 +78,78 @@ def test_an_answer_shows_its_work(window, model):
     assert sent.startswith(shown)
 
 
+def test_figures_lead_to_their_cells(window, launch, shop, model):
+    def expect_cursor(text):
+        grid = window.find("Results", within=window.find("DbaResultView"))
+        window.wait(lambda: text in grid.description, f"the cursor to be at {text!r}")
+
+    model.script(call("query", sql=SPENDERS),
+                 say("$75.25 is what Birch spent, and Alder 151, which is 99% of it."))
+    window.ask("Who spent what?")
+    in_chat(window, "This figure is in no result: 99%")
+    window.find("Send", "button")
+    window.point(in_chat(window, "is what Birch spent"), at=(20, 10))
+    expect_cursor("75.25")
+    window.click("Mark as Right")
+    window.find("Saved as an example for similar questions")
+
+    model.script(call("query", sql=JOINED), say("That makes 388.25."))
+    window.ask("Who spent what in all?")
+    in_chat(window, "the join repeats each row of “orders”")
+    assert SPENDERS in said_by_person(model.requests[-1])[-1]
+    window.close()
+
+    window = launch("--db", shop, "--resume", "last", *model.flags)
+    in_chat(window, "the join repeats each row of “orders”")
+    window.wait(lambda: window.find("Mark as Right").has("pressed"), "the mark to come back")
+    window.point(in_chat(window, "is what Birch spent"), at=(100, 10))
+    window.key("Tab", "Return")
+    expect_cursor("150.5")
+
+
+def test_a_role_shapes_the_turn(window, model):
+    def choose(*items, button="Role and Format"):
+        window.click(button)
+        for item in items:
+            window.click(item)
+
+    model.script(call("query", sql=SPENDERS), say("Here they are"))
+    window.ask("Show me the customers")
+    in_chat(window, "Guessed from “show")
+    in_chat(window, "Here they are")
+    window.find("Send", "button")
+
+    model.script(call("query", sql=SPENDERS), say("In a frame"))
+    choose("Data Scientist", button="Answer for Another Role")
+    in_chat(window, "You chose this role.")
+    window.click("Copy as Python")
+    window.find("Copied as Python")
+    assert "'Alder Ltd'" in window.desktop.run("xclip", "-out", "-selection", "clipboard")
+
+    model.script(call("query", sql=SPENDERS), say("Words nobody wants"))
+    choose("Format", "Data Only")
+    window.find("Automatic · Data Only")
+    window.click("Answer Again")
+    window.find("Explanation", within=window.find("Conversation"))
+    assert not any(window.search(containing="Words nobody wants"))
+    window.click("Explanation", within=window.find("Conversation"))
+    in_chat(window, "Words nobody wants")
+
+    window.ask("/role developer")
+    window.find("Developer · Data Only")
+
+
+def test_a_report_opens_in_a_tab(window, model):
+    model.script(call("data_dictionary"), say("It is beside this"))
+    window.ask("Write it all up")
+    in_chat(window, "It is beside this")
+    window.find("Data Dictionary", "page tab")
+    window.activate("win.close-tab")
+    window.wait_gone("Data Dictionary", "page tab")
+    window.click("Open in Workspace")
+    window.find("Data Dictionary", "page tab")
+
+
 def test_stop_and_retry(window, model):
     hold = threading.Event()
     model.script(call("query", sql=ENDLESS), say("Half a thought", hold=hold), say("All of it"))
@@ -117,6 +191,16 @@ def test_without_a_model(launch, shop, environment):
     window.ask("Anyone there?")
     in_chat(window, "Set Up a Model…")
     window.find(containing="Anyone there?")
+
+    window.ask("List the tables")
+    in_chat(window, "Made without a model")
+    window.click("Edit Question")
+    window.ask("Describe the orders table")
+    in_chat(window, "customer_id")
+    window.click("Edit Question")
+    window.ask("Who spent most?")
+    in_chat(window, "Set Up a Model…")
+    in_chat(window, "customer_id")
 
 
 def test_a_write_waits_for_approval(launch, shop, model):

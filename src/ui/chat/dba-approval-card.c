@@ -139,12 +139,24 @@ describe_write (DbaApprovalCard *self, const DbaApproval *approval)
 }
 
 static void
+describe_index (DbaApprovalCard *self, const DbaApproval *approval)
+{
+  g_autofree char *heading = g_strdup_printf (_ ("Create this index in %s?"), approval->database);
+
+  set_words (
+      self, "dba-index-symbolic", heading,
+      _ ("Nothing has run yet. An index changes no rows, but it takes space and slows writes."));
+}
+
+static void
 describe (DbaApprovalCard *self, const DbaApproval *approval)
 {
   g_autofree char *heading = g_strdup_printf (_ ("Run this query on %s?"), approval->database);
 
   if (approval->kind == DBA_APPROVAL_WRITE)
     describe_write (self, approval);
+  else if (approval->kind == DBA_APPROVAL_INDEX)
+    describe_index (self, approval);
   else if (approval->kind == DBA_APPROVAL_UNMASK)
     set_words (self, "view-reveal-symbolic", _ ("Show personal data to the model?"),
                _ ("The rows of this query would be sent to it without masking."));
@@ -155,6 +167,7 @@ describe (DbaApprovalCard *self, const DbaApproval *approval)
   gtk_widget_add_css_class (GTK_WIDGET (self),
                             approval->kind == DBA_APPROVAL_READ ? "reads" : "risky");
   gtk_widget_add_css_class (self->approve_button, approval->kind == DBA_APPROVAL_READ
+                                                          || approval->kind == DBA_APPROVAL_INDEX
                                                       ? "suggested-action"
                                                       : "destructive-action");
 }

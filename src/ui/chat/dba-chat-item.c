@@ -15,6 +15,8 @@ dba_chat_item_finalize (GObject *object)
   g_clear_pointer (&self->step, dba_step_unref);
   g_clear_error (&self->error);
   g_clear_object (&self->card);
+  g_clear_pointer (&self->marks, g_array_unref);
+  g_clear_pointer (&self->example, dba_lesson_unref);
 
   G_OBJECT_CLASS (dba_chat_item_parent_class)->finalize (object);
 }

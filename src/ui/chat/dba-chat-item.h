@@ -1,6 +1,8 @@
 #pragma once
 
+#include "agent/dba-roles.h"
 #include "agent/dba-step.h"
+#include "knowledge/dba-lesson.h"
 #include "ui/markdown/dba-markdown.h"
 
 #include <gtk/gtk.h>
@@ -18,6 +20,10 @@ typedef enum
   DBA_ITEM_WAITING,   /* text */
   DBA_ITEM_APPROVAL,  /* card */
   DBA_ITEM_PROBLEM,   /* error; live if the turn can be tried again */
+  DBA_ITEM_ROUTE,     /* step is the question */
+  DBA_ITEM_BRIEFING,  /* text */
+  DBA_ITEM_WARNING,   /* text */
+  DBA_ITEM_PART,      /* component, or none for the answer's own text; Markdown in text; step */
 } DbaChatItemKind;
 
 /* One row of a conversation. It outlives its widgets, so it holds what they must remember.
@@ -37,7 +43,10 @@ struct _DbaChatItem
   DbaStep *step;
   GError *error;
   GtkWidget *card;
-  gint64 created; /* as g_get_monotonic_time() counts */
+  DbaComponents component;
+  GArray *marks;      /* of a part's text, or NULL */
+  DbaLesson *example; /* what Mark as Right in a footer saves, or NULL */
+  gint64 created;     /* as g_get_monotonic_time() counts */
   gboolean live;
   gboolean expanded;
 };

@@ -10,7 +10,8 @@
 
 #define DBA_KEEP_ALL G_MAXUINT
 
-/* dba-chat-pane.c is the widget, and dba-chat-pane-turns.c runs its turns and commands. */
+/* dba-chat-pane.c is the widget, dba-chat-pane-turns.c runs its turns and commands, and
+ * dba-chat-pane-results.c sends what they gave to the workspace. */
 struct _DbaChatPane
 {
   AdwBin parent_instance;
@@ -48,8 +49,9 @@ struct _DbaChatPane
 void dba_chat_pane_update (DbaChatPane *self);
 gboolean dba_chat_pane_is_busy (DbaChatPane *self);
 
-/* @question may be NULL, to carry on from the first @n_kept steps. */
-void dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question);
+/* @question may be NULL, to carry on from the first @n_kept steps. @role may be NULL too. */
+void dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question,
+                               const DbaRole *role);
 void dba_chat_pane_start_command (DbaChatPane *self, const char *line);
 
 /* Ends whatever runs, without waiting for it. */
@@ -60,4 +62,8 @@ void dba_chat_pane_offer_retry (DbaChatPane *self);
 
 /* Lists the conversation's steps afresh. */
 void dba_chat_pane_load_transcript (DbaChatPane *self);
+
+/* Each takes the index of a step, and does nothing if that has no such thing. */
 void dba_chat_pane_show_result (DbaChatPane *self, guint index, gboolean asked);
+void dba_chat_pane_show_figure (DbaChatPane *self, guint index, guint number);
+void dba_chat_pane_open_tab (DbaChatPane *self, guint index);

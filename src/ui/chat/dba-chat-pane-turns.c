@@ -2,41 +2,18 @@
 
 #include "app/dba-slash.h"
 #include "base/dba-error.h"
-#include "base/dba-json.h"
 #include "base/dba-task.h"
 #include "ui/chat/dba-approval-card.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-request-log.h"
 #include "ui/common/dba-ui.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_TITLE_CHARS 48
-
 gboolean
 dba_chat_pane_is_busy (DbaChatPane *self)
 {
   return self->job != NULL || self->command != NULL;
-}
-
-void
-dba_chat_pane_show_result (DbaChatPane *self, guint index, gboolean asked)
-{
-  GPtrArray *steps = dba_transcript_get_steps (self->transcript);
-  DbaToolResult *result = index < steps->len ? ((DbaStep *) steps->pdata[index])->result : NULL;
-  DbaStep *question = NULL;
-  g_autofree char *opening = NULL;
-  g_autofree char *title = NULL;
-
-  if (result == NULL || result->rows == NULL)
-    return;
-
-  question = steps->pdata[dba_transcript_find_question (self->transcript, index)];
-  opening = g_strndup (question->message->text, strcspn (question->message->text, "\n"));
-  title = dba_chat_format_excerpt (dba_json_get_string (result->chart, "title") ?: opening,
-                                   MAX_TITLE_CHARS);
-  g_signal_emit_by_name (self, "show-result", title, result, asked);
 }
 
 static void
@@ -57,6 +34,7 @@ event_cb (const DbaEvent *event, gpointer data)
       self->n_kept = DBA_KEEP_ALL;
       dba_chat_pane_update (self);
       dba_chat_pane_show_result (self, n_steps, FALSE);
+      dba_chat_pane_open_tab (self, n_steps);
     }
 }
 
@@ -132,9 +110,10 @@ done_cb (const GError *error, gpointer data)
 static const DbaTurnListener listener = { event_cb, flush_cb, approve_cb, done_cb };
 
 void
-dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question)
+dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question,
+                          const DbaRole *role)
 {
-  DbaTurnOrder order = { self->core, self->conversation, self->guard, question, n_kept };
+  DbaTurnOrder order = { self->core, self->conversation, self->guard, question, n_kept, role };
 
   g_free (self->unsaved_question);
   self->unsaved_question = g_strdup (question);

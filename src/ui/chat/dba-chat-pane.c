@@ -20,7 +20,8 @@ static GParamSpec *title_property;
 static void
 update_actions (DbaChatPane *self)
 {
-  const char *const when_idle[] = { "chat.ask", "chat.edit", "chat.regenerate", "chat.retry" };
+  const char *const when_idle[] = { "chat.answer-as", "chat.ask", "chat.edit", "chat.regenerate",
+                                    "chat.retry" };
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean busy = dba_chat_pane_is_busy (self);
 
@@ -185,7 +186,7 @@ submit (DbaChatPane *self, guint n_kept, const char *text)
   if (dba_slash_is_command (text))
     dba_chat_pane_start_command (self, text);
   else
-    dba_chat_pane_start_turn (self, n_kept, text);
+    dba_chat_pane_start_turn (self, n_kept, text, NULL);
 }
 
 static void
@@ -223,7 +224,7 @@ retry_cb (GtkWidget *widget, const char *action, GVariant *unused)
   if (question != NULL && dba_composer_has_text (self->composer))
     send_cb (widget, action, NULL);
   else
-    dba_chat_pane_start_turn (self, self->n_kept, question);
+    dba_chat_pane_start_turn (self, self->n_kept, question, NULL);
 }
 
 /* The question that a step belongs to, or DBA_KEEP_ALL if there is no such step. */
@@ -255,29 +256,63 @@ cancel_edit_cb (GtkWidget *widget, const char *action, GVariant *unused)
   gtk_widget_grab_focus (widget);
 }
 
+typedef struct
+{
+  guint question;
+  const DbaRole *role; /* or NULL */
+} Repeat;
+
+/* The question is asked afresh, so that it gets the role and the format that are chosen now. */
 static void
-answer_again_cb (GtkWidget *widget, gpointer question)
+answer_again_cb (GtkWidget *widget, gpointer data)
 {
   DbaChatPane *self = DBA_CHAT_PANE (widget);
+  GPtrArray *steps = dba_transcript_get_steps (self->transcript);
+  Repeat *repeat = data;
+  g_autofree char *text = NULL;
 
   end_edit (self);
-  if (!dba_chat_pane_is_busy (self))
-    dba_chat_pane_start_turn (self, GPOINTER_TO_UINT (question) + 1, NULL);
+  if (dba_chat_pane_is_busy (self) || repeat->question >= steps->len)
+    return;
+
+  text = g_strdup (((DbaStep *) steps->pdata[repeat->question])->message->text);
+  gtk_widget_grab_focus (widget);
+  dba_chat_pane_start_turn (self, repeat->question, text, repeat->role);
+}
+
+static void
+answer_again (DbaChatPane *self, Repeat repeat)
+{
+  guint n_steps = dba_transcript_get_steps (self->transcript)->len;
+
+  if (repeat.question >= n_steps)
+    return;
+
+  if (repeat.question == dba_transcript_find_question (self->transcript, n_steps - 1))
+    answer_again_cb (GTK_WIDGET (self), &repeat);
+  else
+    dba_ui_confirm (
+        GTK_WIDGET (self), _ ("Answer Again?"),
+        _ ("This answer and all that follows it will be removed from the conversation."),
+        _ ("_Answer Again"), answer_again_cb, g_memdup2 (&repeat, sizeof repeat), g_free);
 }
 
 static void
 regenerate_cb (GtkWidget *widget, const char *action, GVariant *index)
 {
   DbaChatPane *self = DBA_CHAT_PANE (widget);
-  guint question = find_question (self, index);
 
-  if (g_variant_get_uint32 (index) + 1 == dba_transcript_get_steps (self->transcript)->len)
-    answer_again_cb (widget, GUINT_TO_POINTER (question));
-  else if (question != DBA_KEEP_ALL)
-    dba_ui_confirm (
-        widget, _ ("Answer Again?"),
-        _ ("This answer and all that follows it will be removed from the conversation."),
-        _ ("_Answer Again"), answer_again_cb, GUINT_TO_POINTER (question), NULL);
+  answer_again (self, (Repeat){ find_question (self, index) });
+}
+
+static void
+answer_as_cb (GtkWidget *widget, const char *action, GVariant *target)
+{
+  const char *role = NULL;
+  guint question = 0;
+
+  g_variant_get (target, "(u&s)", &question, &role);
+  answer_again (DBA_CHAT_PANE (widget), (Repeat){ question, dba_roles_find (role, NULL) });
 }
 
 static void
@@ -286,6 +321,21 @@ show_result_cb (GtkWidget *widget, const char *action, GVariant *index)
   /* The workspace keeps a tab that has the focus in front. */
   gtk_widget_grab_focus (widget);
   dba_chat_pane_show_result (DBA_CHAT_PANE (widget), g_variant_get_uint32 (index), TRUE);
+}
+
+static void
+show_figure_cb (GtkWidget *widget, const char *action, GVariant *place)
+{
+  int index = 0, number = 0;
+
+  g_variant_get (place, "(ii)", &index, &number);
+  dba_chat_pane_show_figure (DBA_CHAT_PANE (widget), index, number);
+}
+
+static void
+open_tab_cb (GtkWidget *widget, const char *action, GVariant *index)
+{
+  dba_chat_pane_open_tab (DBA_CHAT_PANE (widget), g_variant_get_uint32 (index));
 }
 
 static void
@@ -359,12 +409,15 @@ dba_chat_pane_finalize (GObject *object)
 static void
 install_actions (GtkWidgetClass *widget_class)
 {
+  gtk_widget_class_install_action (widget_class, "chat.answer-as", "(us)", answer_as_cb);
   gtk_widget_class_install_action (widget_class, "chat.ask", "s", ask_cb);
   gtk_widget_class_install_action (widget_class, "chat.cancel-edit", NULL, cancel_edit_cb);
   gtk_widget_class_install_action (widget_class, "chat.edit", "u", edit_cb);
+  gtk_widget_class_install_action (widget_class, "chat.open-tab", "u", open_tab_cb);
   gtk_widget_class_install_action (widget_class, "chat.regenerate", "u", regenerate_cb);
   gtk_widget_class_install_action (widget_class, "chat.retry", NULL, retry_cb);
   gtk_widget_class_install_action (widget_class, "chat.send", NULL, send_cb);
+  gtk_widget_class_install_action (widget_class, "chat.show-figure", "(ii)", show_figure_cb);
   gtk_widget_class_install_action (widget_class, "chat.show-latest", NULL, show_latest_cb);
   gtk_widget_class_install_action (widget_class, "chat.show-requests", "u", show_requests_cb);
   gtk_widget_class_install_action (widget_class, "chat.show-result", "u", show_result_cb);
@@ -457,6 +510,8 @@ dba_chat_pane_new (DbaCore *core)
 
   self->core = g_object_ref (core);
   dba_model_button_set_core (dba_composer_get_model_button (self->composer), core);
+  dba_role_button_set_settings (dba_composer_get_role_button (self->composer),
+                                dba_core_get_settings (core));
   dba_draft_attach (self->composer, core);
   dba_chat_pane_set_conversation (self, NULL);
   dba_chat_pane_set_database (self, NULL);

@@ -1,7 +1,11 @@
 #include "ui/chat/dba-chat-rows.h"
 
+#include "agent/dba-parts.h"
 #include "base/dba-error.h"
 #include "ui/chat/dba-chat-widgets.h"
+#include "ui/chat/dba-part-rows.h"
+#include "ui/chat/dba-right-button.h"
+#include "ui/chat/dba-route-button.h"
 #include "ui/chat/dba-step-rows.h"
 #include "ui/markdown/dba-block-view.h"
 #include "ui/markdown/dba-code-view.h"
@@ -67,7 +71,9 @@ new_footer (DbaChatItem *item)
   dba_chat_box_add (row, dba_copy_button_new (_ ("Copy Answer"), item->step->message->text));
   dba_chat_box_add (
       row, new_step_button (item, "view-refresh-symbolic", _ ("Answer Again"), "chat.regenerate"));
-  if (item->live)
+  if (item->example != NULL)
+    dba_chat_box_add (row, dba_right_button_new (item->example));
+  if (item->live && (item->step->parts == NULL || !item->step->parts->without_model))
     dba_chat_box_add (row, new_step_button (item, "view-reveal-symbolic", _ ("Show What Was Sent"),
                                             "chat.show-requests"));
   dba_chat_box_add (row, dba_chat_line_new (item->detail, "caption dim-label numeric"));
@@ -79,6 +85,22 @@ static GtkWidget *
 new_note (DbaChatItem *item)
 {
   return dba_chat_text_new (item->text, _ ("Note"), "note caption dim-label");
+}
+
+static GtkWidget *
+new_warning (DbaChatItem *item)
+{
+  GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 10, "caution");
+  GtkWidget *icon =
+      dba_chat_box_add (row, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
+
+  gtk_widget_set_valign (icon, GTK_ALIGN_START);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Warning"), -1);
+  gtk_widget_set_hexpand (dba_chat_box_add (row, dba_chat_text_new (item->text, _ ("Warning"), "")),
+                          TRUE);
+
+  return row;
 }
 
 static GtkWidget *
@@ -182,6 +204,10 @@ static const struct
   [DBA_ITEM_WAITING] = { new_waiting, 38 },
   [DBA_ITEM_APPROVAL] = { get_approval, 240 },
   [DBA_ITEM_PROBLEM] = { new_problem, 100 },
+  [DBA_ITEM_ROUTE] = { dba_route_button_new, 22 },
+  [DBA_ITEM_BRIEFING] = { dba_briefing_row_new, 28 },
+  [DBA_ITEM_WARNING] = { new_warning, 56 },
+  [DBA_ITEM_PART] = { dba_part_row_new, 38 },
 };
 
 static GtkWidget *

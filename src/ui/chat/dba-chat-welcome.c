@@ -71,13 +71,15 @@ dba_chat_welcome_update (DbaChatWelcome *self, const char *database, const char 
     gtk_box_remove (GTK_BOX (self->starters), child);
   for (guint i = 0; !needs_model && questions != NULL && questions[i] != NULL; i++)
     dba_chat_box_add (self->starters, new_starter (questions[i]));
+  if (needs_model && questions != NULL && questions[0] != NULL)
+    dba_chat_box_add (self->starters, new_starter (_ ("List the tables")));
 
   gtk_widget_set_visible (self->model_button, needs_model);
   if (needs_model)
     set_words (
         self, _ ("No Model Set Up"),
-        _ ("Questions need a language model, which can run on this computer with no account. "
-           "Tables and SQL work without one."));
+        _ ("Questions about data need a language model, which can run on this computer with no "
+           "account. Without one you can list and describe tables, and check and run SQL."));
   else if (database == NULL)
     set_words (self, _ ("No Database Open"), _ ("Open a database to ask questions about it"));
   else if (questions != NULL && questions[0] == NULL)

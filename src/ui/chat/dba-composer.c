@@ -16,6 +16,7 @@ struct _DbaComposer
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkLabel *placeholder;
+  DbaRoleButton *role_button;
   DbaModelButton *model_button;
   GtkWidget *send_button;
   GtkWidget *stop_button;
@@ -277,6 +278,7 @@ dba_composer_class_init (DbaComposerClass *klass)
   g_object_class_install_property (object_class, 1, has_text_property);
 
   g_type_ensure (DBA_TYPE_MODEL_BUTTON);
+  g_type_ensure (DBA_TYPE_ROLE_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/dbagent/App/ui/chat/dba-composer.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, edit_bar);
@@ -286,6 +288,7 @@ dba_composer_class_init (DbaComposerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, buffer);
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, placeholder);
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, model_button);
+  gtk_widget_class_bind_template_child (widget_class, DbaComposer, role_button);
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, send_button);
   gtk_widget_class_bind_template_child (widget_class, DbaComposer, stop_button);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);
@@ -306,6 +309,12 @@ DbaModelButton *
 dba_composer_get_model_button (DbaComposer *self)
 {
   return self->model_button;
+}
+
+DbaRoleButton *
+dba_composer_get_role_button (DbaComposer *self)
+{
+  return self->role_button;
 }
 
 char *

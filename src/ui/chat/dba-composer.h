@@ -2,6 +2,7 @@
 
 #include "db/dba-catalog.h"
 #include "ui/chat/dba-model-button.h"
+#include "ui/chat/dba-role-button.h"
 
 #include <adwaita.h>
 
@@ -11,6 +12,7 @@
 G_DECLARE_FINAL_TYPE (DbaComposer, dba_composer, DBA, COMPOSER, AdwBin)
 
 DbaModelButton *dba_composer_get_model_button (DbaComposer *self);
+DbaRoleButton *dba_composer_get_role_button (DbaComposer *self);
 
 /* Without the space round it. */
 char *dba_composer_dup_text (DbaComposer *self);

@@ -4,7 +4,7 @@
 #include "ui/chart/dba-chart-view.h"
 #include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/chat/dba-fold.h"
 #include "ui/common/dba-ui.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/markdown/dba-code-view.h"
@@ -34,88 +34,18 @@ static const ToolLook looks[] = {
   { "sample_rows", N_ ("Sample"), "dba-table-symbolic" },
   { "refresh_schema", N_ ("Refresh schema"), "view-refresh-symbolic" },
   { "chart", N_ ("Chart"), "dba-chart-symbolic" },
+  { "validate_query", N_ ("Validate"), "tools-check-spelling-symbolic" },
+  { "fetch_row", N_ ("Fetch row"), "dba-table-symbolic" },
+  { "database_insights", N_ ("Insights"), "dialog-information-symbolic" },
+  { "data_dictionary", N_ ("Data dictionary"), "accessories-dictionary-symbolic" },
+  { "report", N_ ("Report"), "x-office-document-symbolic" },
+  { "search_documents", N_ ("Search documents"), "system-search-symbolic" },
+  { "explain_query", N_ ("Explain"), "dba-diagram-symbolic" },
+  { "performance_report", N_ ("Check health"), "dba-health-symbolic" },
+  { "propose_index", N_ ("Propose index"), "dba-index-symbolic" },
+  { "apply_ddl", N_ ("Create index"), "dba-index-symbolic" },
+  { "compare_queries", N_ ("Compare queries"), "view-dual-symbolic" },
 };
-
-typedef struct
-{
-  DbaChatItem *item;
-  GtkWidget *(*build_body) (DbaChatItem *item);
-  GtkWidget *row;
-  GtkWidget *header;
-  GtkWidget *button;
-  GtkWidget *summary; /* the button's content */
-  GtkWidget *body;    /* built when it is first unfolded */
-} Fold;
-
-static void
-fold_free (gpointer data)
-{
-  g_object_unref (((Fold *) data)->item);
-  g_free (data);
-}
-
-static void
-fold_update (Fold *self)
-{
-  gboolean expanded = self->item->expanded;
-
-  if (expanded && self->body == NULL)
-    self->body = dba_chat_box_add (self->row, self->build_body (self->item));
-  if (self->body != NULL)
-    gtk_widget_set_visible (self->body, expanded);
-
-  (expanded ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->row, "expanded");
-  gtk_accessible_update_state (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_STATE_EXPANDED,
-                               expanded, -1);
-}
-
-static void
-fold_clicked_cb (Fold *self)
-{
-  /* What unfolds goes below the pointer, and does not push the row from under it. */
-  if (!self->item->expanded)
-    dba_lazy_list_hold (DBA_LAZY_LIST (gtk_widget_get_ancestor (self->row, DBA_TYPE_LAZY_LIST)));
-
-  self->item->expanded = !self->item->expanded;
-  fold_update (self);
-}
-
-static void
-add_name (GtkWidget *summary, const char *name)
-{
-  GtkWidget *box =
-      dba_chat_box_add (summary, dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 3, "name"));
-
-  dba_chat_box_add (box, gtk_label_new (name));
-  dba_chat_box_add (
-      box, g_object_new (GTK_TYPE_IMAGE, "icon-name", "go-next-symbolic", "pixel-size", 10, NULL));
-}
-
-/* Takes @summary. The row owns what is returned. */
-static Fold *
-fold_new (DbaChatItem *item, const char *name, GtkWidget *summary,
-          GtkWidget *(*build_body) (DbaChatItem *item))
-{
-  Fold *self = g_new0 (Fold, 1);
-
-  self->item = g_object_ref (item);
-  self->build_body = build_body;
-  self->summary = summary;
-  self->row = dba_chat_box_new (GTK_ORIENTATION_VERTICAL, 0, "step");
-  self->header = dba_chat_box_add (self->row, dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 0, ""));
-  self->button = dba_chat_box_add (self->header, g_object_new (GTK_TYPE_BUTTON, "child", summary,
-                                                               "hexpand", TRUE, "has-frame", FALSE,
-                                                               "focus-on-click", FALSE, NULL));
-  gtk_widget_add_css_class (self->button, "summary");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  name, -1);
-
-  g_object_set_data_full (G_OBJECT (self->row), "fold", self, fold_free);
-  g_signal_connect_swapped (self->button, "clicked", G_CALLBACK (fold_clicked_cb), self);
-  fold_update (self);
-
-  return self;
-}
 
 static char *
 dup_argument (DbaChatItem *item, const char *name)
@@ -230,6 +160,8 @@ describe_outcome (DbaToolResult *result)
     return g_strdup (_ ("Stopped"));
   if (result->error_code != NULL)
     return g_strdup (_ ("Failed"));
+  if (!dba_json_get_boolean (result->data, "valid", TRUE))
+    return g_strdup (_ ("Not valid"));
   if (n_changed >= 0)
     return g_strdup_printf (ngettext ("%'lu row changed", "%'lu rows changed", n_changed),
                             (gulong) n_changed);
@@ -266,38 +198,60 @@ new_show_result_button (DbaChatItem *item)
                                 "chat.show-result", g_variant_new_uint32 (item->index));
 }
 
+static char *
+dup_subject (DbaChatItem *item)
+{
+  const char *const names[] = { "title", "table", "query" };
+  char *subject = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && subject == NULL; i++)
+    subject = dup_argument (item, names[i]);
+
+  return subject ?: dup_sql (item) ?: g_strdup ("");
+}
+
+/* Returns: NULL if the step has nothing to open. */
+static GtkWidget *
+new_open_button (DbaChatItem *item)
+{
+  DbaToolResult *result = get_result (item);
+  g_autofree char *sql = dup_sql (item);
+
+  if (result != NULL && dba_json_get_object (result->data, "tab") != NULL)
+    return dba_action_button_new ("sidebar-show-right-symbolic", _ ("Open in Workspace"),
+                                  "chat.open-tab", g_variant_new_uint32 (item->index));
+  if (result != NULL && result->rows != NULL)
+    return new_show_result_button (item);
+
+  return sql != NULL ? dba_open_sql_button_new (sql) : NULL;
+}
+
 GtkWidget *
 dba_tool_row_new (DbaChatItem *item)
 {
-  GtkWidget *summary = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 8, "");
   DbaToolResult *result = get_result (item);
-  g_autofree char *sql = dup_sql (item);
-  g_autofree char *named = dup_argument (item, "table") ?: dup_argument (item, "query");
-  g_autofree char *subject = dba_chat_format_excerpt (named ?: sql ?: "", 120);
+  GtkWidget *button = new_open_button (item);
+  g_autofree char *subject = dup_subject (item);
   g_autofree char *name = dba_chat_format_excerpt (item->text, 24);
   ToolLook look = { name, name, "system-run-symbolic" };
-  Fold *fold = NULL;
+  DbaFold *fold = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (looks); i++)
     if (g_str_equal (item->text, looks[i].name))
       look = (ToolLook){ name, _ (looks[i].title), looks[i].icon };
 
-  dba_chat_box_add (summary, result != NULL
-                                 ? gtk_image_new_from_icon_name (look.icon)
-                                 : g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
-  add_name (summary, look.title);
-  gtk_widget_set_hexpand (
-      dba_chat_box_add (summary, dba_chat_line_new (subject, "monospace dim-label subject")), TRUE);
+  fold = dba_fold_new (item,
+                       result != NULL ? gtk_image_new_from_icon_name (look.icon)
+                                      : g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL),
+                       look.title, build_tool_body);
+  dba_fold_add_subject (fold, subject, TRUE);
   if (result != NULL)
-    add_outcome (summary, result);
+    add_outcome (fold->summary, result);
   else
-    dba_chat_box_add (summary, dba_chat_clock_new (item->created));
+    dba_chat_box_add (fold->summary, dba_chat_clock_new (item->created));
 
-  fold = fold_new (item, look.title, summary, build_tool_body);
-  if (result != NULL && result->rows != NULL)
-    dba_chat_box_add (fold->header, new_show_result_button (item));
-  else if (sql != NULL)
-    dba_chat_box_add (fold->header, dba_open_sql_button_new (sql));
+  if (button != NULL)
+    dba_chat_box_add (fold->header, button);
   else
     gtk_widget_add_css_class (fold->button, "alone");
 
@@ -329,7 +283,7 @@ append_reasoning (GtkTextView *view, const char *text)
 static void
 reasoning_changed_cb (GObject *row)
 {
-  Fold *fold = g_object_get_data (row, "fold");
+  DbaFold *fold = dba_fold_get (GTK_WIDGET (row));
   GtkWidget *spinner = gtk_widget_get_first_child (fold->summary);
 
   gtk_widget_set_visible (spinner, fold->item->live);
@@ -343,14 +297,12 @@ reasoning_changed_cb (GObject *row)
 GtkWidget *
 dba_reasoning_row_new (DbaChatItem *item)
 {
-  GtkWidget *summary = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 8, "");
-  GtkWidget *row = NULL;
+  DbaFold *fold = dba_fold_new (item, gtk_image_new_from_icon_name ("dialog-information-symbolic"),
+                                _ ("Reasoning"), build_reasoning_body);
+  GtkWidget *row = fold->row;
 
-  dba_chat_box_add (summary, g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
-  dba_chat_box_add (summary, gtk_image_new_from_icon_name ("dialog-information-symbolic"));
-  add_name (summary, _ ("Reasoning"));
-
-  row = fold_new (item, _ ("Reasoning"), summary, build_reasoning_body)->row;
+  gtk_box_prepend (GTK_BOX (fold->summary),
+                   g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
   g_signal_connect_object (item, "changed", G_CALLBACK (reasoning_changed_cb), row,
                            G_CONNECT_SWAPPED);
   reasoning_changed_cb (G_OBJECT (row));

@@ -1,6 +1,6 @@
 #include "ui/chat/dba-transcript.h"
 
-#include "ui/chat/dba-chat-format.h"
+#include "ui/chat/dba-answer-items.h"
 
 #include <glib/gi18n.h>
 
@@ -30,34 +30,6 @@ static DbaStep *
 get_step (DbaTranscript *self, guint index)
 {
   return self->steps->pdata[index];
-}
-
-static DbaChatItem *
-add_item (GPtrArray *items, DbaChatItemKind kind, guint index, const char *text)
-{
-  DbaChatItem *item = dba_chat_item_new (kind, index, text);
-
-  g_ptr_array_add (items, item);
-
-  return item;
-}
-
-/* Returns: whether there was a table. */
-static gboolean
-add_markdown (GPtrArray *items, guint index, const char *markdown)
-{
-  g_autoptr (GPtrArray) blocks = dba_markdown_parse (markdown);
-  gboolean has_table = FALSE;
-
-  for (guint i = 0; i < blocks->len; i++)
-    {
-      DbaBlock *block = blocks->pdata[i];
-
-      add_item (items, DBA_ITEM_BLOCK, index, NULL)->block = dba_block_ref (block);
-      has_table |= block->kind == DBA_BLOCK_TABLE;
-    }
-
-  return has_table;
 }
 
 guint
@@ -94,64 +66,19 @@ find_arguments (DbaTranscript *self, guint index)
   return NULL;
 }
 
-/* Beneath an answer go the turn's charts or else its last rows, unless the answer says it all. */
-static void
-add_results (DbaTranscript *self, GPtrArray *items, guint answer, gboolean has_table)
-{
-  guint n_before = items->len;
-  guint last = 0;
-
-  for (guint i = dba_transcript_find_question (self, answer); i < answer; i++)
-    {
-      DbaToolResult *result = get_step (self, i)->result;
-
-      if (result != NULL && result->rows != NULL && result->chart != NULL)
-        add_item (items, DBA_ITEM_RESULT, i, NULL)->step = dba_step_ref (get_step (self, i));
-      else if (result != NULL && result->rows != NULL)
-        last = i;
-    }
-
-  if (items->len == n_before && last > 0 && !has_table
-      && dba_result_get_n_rows (get_step (self, last)->result->rows) > 1)
-    add_item (items, DBA_ITEM_RESULT, last, NULL)->step = dba_step_ref (get_step (self, last));
-}
-
-static void
-add_footer (DbaTranscript *self, GPtrArray *items, guint answer)
-{
-  DbaStep *step = get_step (self, answer);
-  DbaChatItem *item = add_item (items, DBA_ITEM_FOOTER, answer, NULL);
-  g_autofree char *model = dba_model_dup_title (step->message->provider, step->message->model);
-  g_autofree char *duration = NULL;
-  gint64 elapsed_us = 0;
-
-  for (guint i = dba_transcript_find_question (self, answer); i <= answer; i++)
-    elapsed_us += get_step (self, i)->elapsed_us;
-
-  duration = dba_chat_format_duration (elapsed_us);
-  item->detail = g_strjoin (" · ", duration, model, NULL);
-  item->step = dba_step_ref (step);
-  item->live = answer >= self->n_loaded;
-}
-
 static void
 add_reply (DbaTranscript *self, GPtrArray *items, guint index)
 {
   DbaMessage *message = get_step (self, index)->message;
-  gboolean has_table = FALSE;
+  guint question = dba_transcript_find_question (self, index);
 
   if (message->reasoning != NULL && *message->reasoning != '\0')
-    add_item (items, DBA_ITEM_REASONING, index, message->reasoning);
+    dba_chat_items_add (items, DBA_ITEM_REASONING, index, message->reasoning);
 
-  has_table = add_markdown (items, index, message->text);
-  if (message->cut_short)
-    add_item (items, DBA_ITEM_NOTE, index, _ ("The reply ran into the model’s length limit"));
-
-  if (message->tool_calls->len == 0)
-    {
-      add_results (self, items, index, has_table);
-      add_footer (self, items, index);
-    }
+  if (message->tool_calls->len > 0)
+    dba_chat_items_add_markdown (items, index, message->text, NULL);
+  else
+    dba_chat_items_add_answer (items, self->steps, question, index)->live = index >= self->n_loaded;
 }
 
 static void
@@ -163,7 +90,9 @@ add_step (DbaTranscript *self, GPtrArray *items, guint index)
   switch (step->kind)
     {
     case DBA_STEP_QUESTION:
-      add_item (items, DBA_ITEM_QUESTION, index, step->message->text);
+      dba_chat_items_add (items, DBA_ITEM_QUESTION, index, step->message->text);
+      if (step->route != NULL)
+        dba_chat_items_add (items, DBA_ITEM_ROUTE, index, NULL)->step = dba_step_ref (step);
       break;
 
     case DBA_STEP_REPLY:
@@ -171,17 +100,19 @@ add_step (DbaTranscript *self, GPtrArray *items, guint index)
       break;
 
     case DBA_STEP_TOOL:
-      item = add_item (items, DBA_ITEM_TOOL, index, step->message->tool_name ?: "");
+      item = dba_chat_items_add (items, DBA_ITEM_TOOL, index, step->message->tool_name ?: "");
       item->detail = g_strdup (find_arguments (self, index));
       item->step = dba_step_ref (step);
       item->expanded = self->tool != NULL && self->tool->expanded;
       break;
 
     case DBA_STEP_SUMMARY:
-      add_item (items, DBA_ITEM_NOTE, index, _ ("Earlier turns were summarized for the model"));
+      dba_chat_items_add (items, DBA_ITEM_NOTE, index,
+                          _ ("Earlier turns were summarized for the model"));
       break;
 
     case DBA_STEP_BRIEFING:
+      dba_chat_items_add (items, DBA_ITEM_BRIEFING, index, step->message->text);
       break;
     }
 }
@@ -238,20 +169,20 @@ dba_transcript_flush (DbaTranscript *self)
   gboolean streaming = self->text->len > 0 || self->reasoning->len > 0;
 
   if (self->question != NULL)
-    add_item (items, DBA_ITEM_QUESTION, index, self->question)->live = TRUE;
+    dba_chat_items_add (items, DBA_ITEM_QUESTION, index, self->question)->live = TRUE;
   if (self->reasoning->len > 0)
-    add_item (items, DBA_ITEM_REASONING, index, self->reasoning->str)->live =
+    dba_chat_items_add (items, DBA_ITEM_REASONING, index, self->reasoning->str)->live =
         self->running && self->text->len == 0;
-  add_markdown (items, index, self->text->str);
+  dba_chat_items_add_markdown (items, index, self->text->str, NULL);
 
   if (self->problem != NULL)
     g_ptr_array_add (items, g_object_ref (self->problem));
   else if (self->card != NULL)
-    add_item (items, DBA_ITEM_APPROVAL, index, NULL)->card = g_object_ref (self->card);
+    dba_chat_items_add (items, DBA_ITEM_APPROVAL, index, NULL)->card = g_object_ref (self->card);
   else if (self->tool != NULL)
     g_ptr_array_add (items, g_object_ref (self->tool));
   else if (self->running && (!streaming || self->status != NULL))
-    add_item (items, DBA_ITEM_WAITING, index, self->status ?: _ ("Thinking…"));
+    dba_chat_items_add (items, DBA_ITEM_WAITING, index, self->status ?: _ ("Thinking…"));
 
   replace_unsettled (self, items);
 }
@@ -349,8 +280,8 @@ dba_transcript_add_command (DbaTranscript *self, const char *line, const char *m
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
 
-  add_item (items, DBA_ITEM_COMMAND, self->steps->len, line);
-  add_markdown (items, self->steps->len, markdown);
+  dba_chat_items_add (items, DBA_ITEM_COMMAND, self->steps->len, line);
+  dba_chat_items_add_markdown (items, self->steps->len, markdown, NULL);
   settle (self, items);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/chat/dba-turn-job.h"
 
+#include "agent/dba-lookup.h"
+#include "base/dba-error.h"
 #include "base/dba-task.h"
 
 #define BATCH_MS 40
@@ -22,6 +24,7 @@ struct _DbaTurnJob
   GPtrArray *guards;
   char *question;
   guint n_kept;
+  DbaChoice choice;
   GCancellable *cancellable;
 
   /* The main thread's. */
@@ -147,18 +150,34 @@ ask_cb (DbaApproval *approval, char **edited_sql, gpointer data, GCancellable *c
   return self->approved;
 }
 
-/* Earlier answers are given up only once there is a model to write new ones. */
+static gboolean
+needs_model (DbaTurnJob *self)
+{
+  g_autoptr (DbaRoute) route = dba_route_new (self->question ?: "", NULL, self->guards);
+  g_autoptr (DbaMessage) calls =
+      dba_lookup_plan (self->question ?: "", route, self->guards, self->cancellable, NULL);
+
+  return calls == NULL;
+}
+
+/* Earlier answers are given up only once there is a way to write new ones. */
 static gboolean
 rewind_conversation (DbaTurnJob *self, GError **error)
 {
   g_autoptr (DbaModel) model = NULL;
+  g_autoptr (GError) failure = NULL;
 
   if (self->n_kept == G_MAXUINT)
     return TRUE;
 
-  model = dba_core_open_model (self->core, NULL, NULL, self->cancellable, error);
+  model = dba_core_open_model (self->core, NULL, NULL, self->cancellable, &failure);
+  if (model != NULL
+      || (g_error_matches (failure, DBA_ERROR, DBA_ERROR_NO_MODEL) && !needs_model (self)))
+    return dba_conversation_rewind (self->conversation, self->n_kept, error);
 
-  return model != NULL && dba_conversation_rewind (self->conversation, self->n_kept, error);
+  g_propagate_error (error, g_steal_pointer (&failure));
+
+  return FALSE;
 }
 
 static void
@@ -169,6 +188,7 @@ turn_worker (GTask *task, gpointer source, gpointer data, GCancellable *unused)
   DbaTurn turn = { NULL, self->question, &approver, event_cb, self };
   GError *error = NULL;
 
+  turn.choice = self->choice.role != NULL ? &self->choice : NULL;
   if (rewind_conversation (self, &error))
     dba_conversation_ask (self->conversation, self->guards, &turn, self->cancellable, &error);
   dba_task_return (task, NULL, NULL, error);
@@ -197,6 +217,7 @@ dba_turn_job_start (const DbaTurnOrder *order, const DbaTurnListener *listener, 
   g_ptr_array_add (self->guards, g_object_ref (order->guard));
   self->question = g_strdup (order->question);
   self->n_kept = order->n_kept;
+  self->choice.role = order->role;
   self->cancellable = g_cancellable_new ();
   self->listener = listener;
   self->user_data = user_data;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/dba-roles.h"
 #include "app/dba-conversation.h"
 
 /* One turn on a thread, heard from on the main loop. */
@@ -27,6 +28,7 @@ typedef struct
   DbaGuard *guard;
   const char *question; /* NULL carries on */
   guint n_kept;         /* the steps to keep; G_MAXUINT for all */
+  const DbaRole *role;  /* for this turn, in place of what the settings choose; or NULL */
 } DbaTurnOrder;
 
 DbaTurnJob *dba_turn_job_start (const DbaTurnOrder *order, const DbaTurnListener *listener,

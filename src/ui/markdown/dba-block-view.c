@@ -16,12 +16,27 @@ open_link_cb (GtkWidget *window, gpointer url)
   gtk_show_uri (GTK_WINDOW (window), url, GDK_CURRENT_TIME);
 }
 
+static gboolean
+activate_mark (GtkWidget *label, const char *detailed)
+{
+  g_autoptr (GVariant) target = NULL;
+  g_autofree char *action = NULL;
+
+  if (g_action_parse_detailed_name (detailed, &action, &target, NULL))
+    gtk_widget_activate_action_variant (label, action, target);
+
+  return GDK_EVENT_STOP;
+}
+
 /* An address can carry rows out of the machine, and a link's words need not say where it goes. */
 static gboolean
 activate_link_cb (GtkWidget *label, const char *url)
 {
   g_autofree char *body =
       g_strdup_printf (_ ("Whatever this address contains goes to that site.\n\n%s"), url);
+
+  if (g_str_has_prefix (url, DBA_ACTION_SCHEME))
+    return activate_mark (label, url + strlen (DBA_ACTION_SCHEME));
 
   dba_ui_confirm (GTK_WIDGET (gtk_widget_get_root (label)), _ ("Open Link?"), body, _ ("_Open"),
                   open_link_cb, g_strdup (url), g_free);
@@ -122,7 +137,12 @@ dba_block_guess_height (const DbaBlock *block)
     return 24;
 
   for (const char *at = block->text, *line = at; *at != '\0'; at++)
-    if (*at == '\n' || at - line > 80)
+    if (*at == '<' && block->kind != DBA_BLOCK_CODE)
+      {
+        line += strcspn (at, ">");
+        at += strcspn (at, ">");
+      }
+    else if (*at == '\n' || at - line > 80)
       {
         line = at;
         n_lines++;

@@ -12,6 +12,8 @@ typedef struct
 {
   GPtrArray *blocks;
   GArray *numbers; /* of int: the next number of each open list, or -1 for bullets */
+  const char *markdown;
+  GArray *marks; /* or NULL */
   guint n_quotes;
   char *marker; /* of the item that has no block yet */
 } Builder;
@@ -91,6 +93,13 @@ add_block (Builder *self, DbaBlockKind kind, gboolean continues)
   return block;
 }
 
+/* Takes @text. */
+static char *
+restore (Builder *self, char *text, gboolean is_markup)
+{
+  return dba_marks_restore (self->marks, self->markdown, text, is_markup);
+}
+
 static void
 add_prose (Builder *self, DbaBlockKind kind, cmark_node *node)
 {
@@ -100,7 +109,7 @@ add_prose (Builder *self, DbaBlockKind kind, cmark_node *node)
     {
       DbaBlock *block = add_block (self, kind, i > 0);
 
-      block->text = g_steal_pointer (&pieces->pdata[i]);
+      block->text = restore (self, g_steal_pointer (&pieces->pdata[i]), TRUE);
       block->level = cmark_node_get_heading_level (node);
     }
 }
@@ -109,7 +118,8 @@ static void
 add_code (Builder *self, cmark_node *node)
 {
   const char *info = cmark_node_get_fence_info (node);
-  g_autofree char *code = g_strchomp (g_strdup (cmark_node_get_literal (node)));
+  g_autofree char *code =
+      g_strchomp (restore (self, g_strdup (cmark_node_get_literal (node)), FALSE));
   gsize total = strlen (code);
   gsize at = 0;
 
@@ -194,8 +204,9 @@ add_table (Builder *self, cmark_node *table)
     for (cmark_node *cell = cmark_node_first_child (row); cell; cell = cmark_node_next (cell))
       {
         g_autoptr (GPtrArray) pieces = dba_markdown_render_inlines (cell);
+        char *markup = g_strconcat (pieces->pdata[0], pieces->len > 1 ? "…" : "", NULL);
 
-        g_ptr_array_add (cells, g_strconcat (pieces->pdata[0], pieces->len > 1 ? "…" : "", NULL));
+        g_ptr_array_add (cells, restore (self, markup, TRUE));
       }
 
   columns = measure_columns (table, cells);
@@ -311,9 +322,17 @@ parse_document (const char *markdown)
 GPtrArray *
 dba_markdown_parse (const char *markdown)
 {
-  g_autofree char *valid = g_utf8_make_valid (markdown, -1);
+  return dba_markdown_parse_marked (markdown, NULL);
+}
+
+GPtrArray *
+dba_markdown_parse_marked (const char *markdown, GArray *marks)
+{
+  g_autofree char *hidden = dba_marks_hide (marks, markdown);
+  g_autofree char *valid = g_utf8_make_valid (hidden, -1);
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (int));
-  Builder builder = { g_ptr_array_new_with_free_func ((GDestroyNotify) dba_block_unref), numbers };
+  Builder builder = { g_ptr_array_new_with_free_func ((GDestroyNotify) dba_block_unref), numbers,
+                      markdown, marks };
   cmark_node *document = parse_document (valid);
   cmark_iter *iter = cmark_iter_new (document);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "ui/markdown/dba-marks.h"
 
 typedef enum
 {
@@ -40,6 +40,9 @@ typedef struct
 /* Any thread. HTML stays text, an image becomes its description, and only web and mail addresses
  * become links. Returns: (element-type DbaBlock) */
 GPtrArray *dba_markdown_parse (const char *markdown);
+
+/* The same with @marks, which may be NULL, as links. */
+GPtrArray *dba_markdown_parse_marked (const char *markdown, GArray *marks);
 
 DbaBlock *dba_block_ref (DbaBlock *self);
 void dba_block_unref (DbaBlock *self);
