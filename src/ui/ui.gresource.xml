@@ -31,6 +31,13 @@
     <file>ui/grid/dba-stats-page.ui</file>
     <file>ui/grid/dba-value-page.ui</file>
     <file>ui/grid/grid.css</file>
+    <file>ui/knowledge/dba-description-group.ui</file>
+    <file>ui/knowledge/dba-documents-group.ui</file>
+    <file>ui/knowledge/dba-knowledge-page.ui</file>
+    <file>ui/knowledge/dba-lesson-dialog.ui</file>
+    <file>ui/knowledge/dba-lesson-group.ui</file>
+    <file>ui/knowledge/dba-score-group.ui</file>
+    <file>ui/knowledge/knowledge.css</file>
     <file>ui/markdown/markdown.css</file>
     <file>ui/models/dba-download-row.ui</file>
     <file>ui/models/dba-model-dialog.ui</file>
