@@ -72,7 +72,8 @@ static const DbaAilment ailments[] = {
   { "long_query", N_ ("Session {=session} has run one statement for {state_seconds}"),
     N_ ("It belongs to the account {account}."),
     N_ ("Stopping it loses its work so far. It may be a report or a migration that is meant to "
-        "take this long.") },
+        "take this long."),
+    .is_slow = TRUE },
   { "autovacuum_off", N_ ("Autovacuum is off"),
     N_ ("Nothing clears dead rows away or updates the planner’s statistics."),
     N_ ("It adds some background I/O. If it was turned off for a bulk load, wait for that to "
@@ -85,7 +86,8 @@ static const DbaAilment ailments[] = {
     .creates_index = TRUE },
   { "slow_query", N_ ("A statement takes {time_percent} of all query time"),
     N_ ("It ran {calls} times, at {mean_ms} each and {total_ms} in all."),
-    N_ ("Its plan shows where the time goes, and whether an index or a rewrite would help.") },
+    N_ ("Its plan shows where the time goes, and whether an index or a rewrite would help."),
+    .is_slow = TRUE },
   { "unindexed_foreign_key", N_ ("The foreign key {table_name} ({columns}) has no index"),
     N_ ("Deleting a row of {target_table}, or joining from it, reads all of {table_name}[[, about "
         "{table_rows} rows]]."),

@@ -70,6 +70,7 @@ typedef struct
   const char *evidence;
   const char *trade_off; /* where the engine has no remedy, or one without its own */
   gboolean creates_index;
+  gboolean is_slow;
 } DbaAilment;
 
 /* They lie in one array, in order of urgency. */

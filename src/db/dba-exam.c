@@ -362,6 +362,7 @@ dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity, Dba
     .sql = dba_exam_expand (self, row, remedy->sql ?: "", TRUE),
     .query = g_strdup (dba_exam_row_get (row, "query")),
     .creates_index = ailment->creates_index,
+    .is_slow = ailment->is_slow,
   };
   if (*finding->sql == '\0')
     g_clear_pointer (&finding->sql, g_free);

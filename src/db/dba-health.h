@@ -27,6 +27,7 @@ typedef struct
   char *sql;   /* the statements that would put it right; or NULL */
   char *query; /* the workload's statement that it is about; or NULL */
   gboolean creates_index;
+  gboolean is_slow; /* the query's plan would tell more */
 } DbaHealthFinding;
 
 typedef enum

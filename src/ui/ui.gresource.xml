@@ -31,6 +31,8 @@
     <file>ui/grid/dba-stats-page.ui</file>
     <file>ui/grid/dba-value-page.ui</file>
     <file>ui/grid/grid.css</file>
+    <file>ui/health/dba-health-page.ui</file>
+    <file>ui/health/health.css</file>
     <file>ui/knowledge/dba-description-group.ui</file>
     <file>ui/knowledge/dba-documents-group.ui</file>
     <file>ui/knowledge/dba-knowledge-page.ui</file>
