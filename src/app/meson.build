@@ -19,6 +19,7 @@ core_sources += files(
   'dba-plan-file.c',
   'dba-profile.c',
   'dba-questions.c',
+  'dba-run-values.c',
   'dba-run.c',
   'dba-setting-keys.c',
   'dba-settings.c',
