@@ -1,6 +1,7 @@
 #include "agent/dba-briefing.h"
 
 #include "base/dba-files.h"
+#include "knowledge/dba-recall.h"
 
 /* A file in data/prompts/guidance. */
 typedef struct
@@ -78,6 +79,7 @@ dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
+  dba_recall_append (text, briefing->guards, briefing->question, briefing->traits, cancellable);
   append_guidance (text, briefing->route, briefing->traits);
   if (text->len == 0)
     return NULL;

@@ -30,6 +30,11 @@ def ask(dbagent, shop, model):
 
 
 @pytest.fixture
+def no_model(environment):
+    del environment["OLLAMA_BASE_URL"]
+
+
+@pytest.fixture
 def route(dbagent):
     return lambda *words: json.loads(dbagent("route", "--json", *words).stdout)
 
@@ -121,12 +126,12 @@ def test_what_the_parts_hold(ask, dbagent):
     assert "orders" in response["execution_plan"] and response["warnings"] == []
     assert response["performance_metrics"]["row_count"] == 2
     assert response["performance_metrics"]["full_scans"] == 1
-    assert "orders_placed" in response["documentation"] and "placed" in response["schema_context"]
+    assert "### Indexes" in response["documentation"] and "placed" in response["schema_context"]
     assert all("FROM orders" in example for example in response["examples"])
     [sample] = response["sample_data"]
     assert (sample["table"], [row["id"] for row in sample["rows"]]) == ("orders", [1, 2, 3])
     for stored in (response["execution_plan"], response["examples"][0], "Full scans: 1",
-                   "2024-02-11", "orders_placed"):
+                   "2024-02-11", "### Indexes"):
         assert stored in exported
 
 
@@ -173,7 +178,7 @@ def test_a_flag_beats_the_limit_of_a_role(ask, flags, n_rows):
 
 def test_a_flag_beats_the_timeout_of_a_role(ask, model):
     ask("--role", "database_admin", "--timeout-ms", 50, sql=count_to(10**12) + " WHERE n < 0")
-    assert "50 ms" in model.requests[1]["messages"][-1]["content"]
+    assert "after 0.05 s" in model.requests[1]["messages"][-1]["content"]
 
 
 @pytest.mark.parametrize("question, guidance", [
@@ -277,14 +282,14 @@ def test_slash_commands(dbagent, shop, model):
     (f"Is this SQL valid? {BIG}", "validate_query", "is valid"),
     ("validate: select totl from orders", "validate_query", "no such column: totl"),
 ])
-def test_without_a_model(dbagent, shop, question, tools, said):
+def test_without_a_model(no_model, dbagent, shop, question, tools, said):
     response = json.loads(dbagent("ask", question, "--db", shop, "--json").stdout)
 
     assert " ".join(made["name"] for made in response["tool_calls"]) == tools
     assert said in response["answer"] and response["without_model"]
 
 
-def test_documenting_without_a_model_can_be_carried_on_with_one(dbagent, shop, ask, model):
+def test_a_model_can_carry_on_from_documentation(no_model, dbagent, shop, ask, model):
     sqlite3.connect(shop).executescript("CREATE TABLE staff (email TEXT DEFAULT 'hr@example.com')")
     done = dbagent("ask", "Document the staff table in Markdown format", "--db", shop)
     ask("--resume", "last")
@@ -297,6 +302,6 @@ def test_documenting_without_a_model_can_be_carried_on_with_one(dbagent, shop, a
 @pytest.mark.parametrize("question", [
     "Describe the customers in Germany", "Which tables hold money?", "Show me the orders table",
     "Check my query", f"Why does this fail? {BIG}"])
-def test_other_questions_need_a_model(dbagent, shop, question):
+def test_other_questions_need_a_model(no_model, dbagent, shop, question):
     assert "No model" in dbagent("ask", question, "--db", shop, status=2).stderr
     assert json.loads(dbagent("conversations", "list", "--json").stdout) == []

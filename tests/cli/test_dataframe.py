@@ -32,13 +32,14 @@ def mixed(tmp_path):
 
 
 def test_types_follow_the_values(dbagent, mixed):
-    frame = load(dbagent("query", "SELECT *, id FROM t", "--db", mixed, "-o", "dataframe").stdout)
+    frame = load(dbagent("query", "SELECT *, id, big % 10 AS small FROM t", "--db", mixed,
+                         "-o", "dataframe").stdout)
 
     assert types(frame) == {
-        "id": "int64", "big": "Int64", "price": "float64", "day": "datetime64[ns]",
+        "id": "int64", "big": "object", "price": "float64", "day": "datetime64[ns]",
         "ancient": "object", "ok": "boolean", "zip": "object", "anything": "object",
-        "raw": "object", "id_2": "int64"}
-    assert (frame.id[2], frame.big[0]) == (9223372036854775807, 9007199254740993)
+        "raw": "object", "id_2": "int64", "small": "Int64"}
+    assert (frame.id[2], frame.big[0]) == (9223372036854775807, "9007199254740993")
     assert frame.day[1] == pd.Timestamp("2024-02-11 10:30") and frame.day[2] is pd.NaT
     assert list(frame.zip) == ["007", "1", None] and list(frame.anything) == [1, "one", None]
 

@@ -7,8 +7,8 @@
 #include "table/dba-python.h"
 #include "table/formats/dba-format.h"
 
-/* pandas' parser refuses longer numbers, or rounds them in a column with a null; but it converts
- * them exactly from text. */
+/* pandas' parser refuses longer numbers, or rounds them in a column with a null. It converts them
+ * from text, but not to the integer type that holds nulls. */
 #define MAX_BARE_DIGITS 15
 
 /* pandas counts nanoseconds in 64 bits. */
@@ -24,6 +24,7 @@ enum
   SEEN_LOCAL_TIME = 1 << 4,
   SEEN_ZONED_TIME = 1 << 5,
   SEEN_TEXT = 1 << 6,
+  SEEN_LONG = 1 << 7, /* a number that was written as text */
 };
 
 typedef struct
@@ -57,6 +58,7 @@ append_number (GString *out, const DbaCell *cell)
 {
   g_autofree char *text = dba_cell_dup_text (cell);
   char *end = NULL;
+  guint seen = 0;
   DbaNumber number;
 
   if (!dba_number_parse (&number, cell->text, cell->length))
@@ -67,13 +69,16 @@ append_number (GString *out, const DbaCell *cell)
       return end > text && *end == '\0' ? SEEN_REAL : SEEN_TEXT;
     }
 
-  if (number.n_whole > MAX_BARE_DIGITS)
-    dba_json_append_string (out, text, -1);
-  else
-    dba_number_append (&number, out);
-
-  return g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, NULL, NULL) ? SEEN_INTEGER
+  seen = g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, NULL, NULL) ? SEEN_INTEGER
                                                                                  : SEEN_REAL;
+  if (number.n_whole > MAX_BARE_DIGITS)
+    {
+      dba_json_append_string (out, text, -1);
+      return seen | SEEN_LONG;
+    }
+
+  dba_number_append (&number, out);
+  return seen;
 }
 
 static guint
@@ -152,8 +157,10 @@ static const char *
 choose_type (const DbaColumn *column, guint seen)
 {
   gboolean has_null = seen & SEEN_NULL;
-  guint values = (seen & ~SEEN_NULL) ?: expect (column);
+  guint values = (seen & ~(SEEN_NULL | SEEN_LONG)) ?: expect (column);
 
+  if (values == SEEN_INTEGER && has_null && seen & SEEN_LONG)
+    return "\"any\"";
   if (values == SEEN_INTEGER && !has_type (column, "float|double|real"))
     return has_null ? "\"any\",\"extDtype\":\"Int64\"" : "\"integer\"";
   if ((values & ~(SEEN_INTEGER | SEEN_REAL)) == 0)
