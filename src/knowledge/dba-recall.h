@@ -14,6 +14,9 @@ char *dba_recall (DbaGuard *guard, const char *question, gboolean with_passage, 
 void dba_recall_append (GString *out, GPtrArray *guards, const char *question,
                         const DbaModelTraits *traits, GCancellable *cancellable);
 
+/* The line that names the file and heading of the passage in such a text; NULL if it has none. */
+char *dba_recall_dup_source (const char *briefing);
+
 /* Blocks. Whether the guard's scope and masking let a model see @example; the error says why not.
  */
 gboolean dba_recall_check_example (DbaGuard *guard, const DbaLesson *example,

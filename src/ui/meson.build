@@ -105,6 +105,7 @@ ui_sources = files(
   'knowledge/dba-lesson-group.c',
   'knowledge/dba-lesson-sharing.c',
   'knowledge/dba-score-group.c',
+  'knowledge/dba-source-list.c',
   'markdown/dba-block-view.c',
   'markdown/dba-code-view.c',
   'markdown/dba-markdown-inline.c',
