@@ -32,7 +32,7 @@ support_dep = declare_dependency(
 
 # Each is FOLDER/test-NAME.c.
 suites = {
-  'agent': ['fan-out', 'review', 'route'],
+  'agent': ['fan-out', 'gathering', 'review', 'route'],
   'app': ['core', 'lesson-files', 'settings', 'suggest', 'themes'],
   'base': ['json'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url',

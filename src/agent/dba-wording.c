@@ -143,6 +143,13 @@ match (char **slots, char **words, int at)
   return end < 0 && g_str_has_suffix (slot, "?") ? match (slots + 1, words, at) : end;
 }
 
+/* "what's" was read as two words. */
+static const char *
+get_joint (const char *word)
+{
+  return dba_wording_is_listed ("@contracted", word) ? "’" : " ";
+}
+
 /* Returns: the first words that the phrase matches, as a person would read them; or NULL. */
 static char *
 find_phrase (const Phrase *phrase, char **words)
@@ -156,7 +163,7 @@ find_phrase (const Phrase *phrase, char **words)
         continue;
 
       for (int i = at; i < end; i++)
-        g_string_append_printf (found, "%s%s", i > at ? " " : "",
+        g_string_append_printf (found, "%s%s", i == at ? "" : get_joint (words[i]),
                                 *words[i] == '<' ? "…" : words[i]);
       return g_string_free (found, FALSE);
     }
@@ -164,14 +171,26 @@ find_phrase (const Phrase *phrase, char **words)
   return NULL;
 }
 
-static gboolean
-is_covered (GPtrArray *found, const char *text)
+/* Takes @text. Of two where one holds the other, the longer is kept. */
+static void
+note_phrase (GPtrArray *found, char *text)
 {
-  for (guint i = 0; i < found->len; i++)
-    if (strstr (found->pdata[i], text) != NULL || strstr (text, found->pdata[i]) != NULL)
-      return TRUE;
+  g_autofree char *unused = text;
 
-  return FALSE;
+  for (guint i = 0; i < found->len; i++)
+    {
+      if (strstr (text, found->pdata[i]) != NULL)
+        {
+          unused = found->pdata[i];
+          found->pdata[i] = text;
+          return;
+        }
+      if (strstr (found->pdata[i], text) != NULL)
+        return;
+    }
+
+  if (found->len < MAX_PHRASES)
+    g_ptr_array_add (found, g_steal_pointer (&unused));
 }
 
 /* The file has each kind's weightiest phrases first. */
@@ -183,14 +202,13 @@ weigh (const Kind *kind, char **words, GPtrArray *found)
   for (guint i = 0; i < kind->phrases->len; i++)
     {
       const Phrase *phrase = &g_array_index (kind->phrases, Phrase, i);
-      g_autofree char *text = find_phrase (phrase, words);
+      char *text = find_phrase (phrase, words);
 
       if (text == NULL)
         continue;
 
       weight += phrase->weight;
-      if (found->len < MAX_PHRASES && !is_covered (found, text))
-        g_ptr_array_add (found, g_steal_pointer (&text));
+      note_phrase (found, text);
     }
 
   return weight;

@@ -133,6 +133,9 @@ test_precedence (void)
   assert_role ("Hello", NULL, "data_analyst default This is the usual role");
   assert_role ("the slowest queries", NULL,
                "database_admin inferred Guessed from “slowest queries” in the question.");
+  assert_role ("Show me rows", NULL, "business_user inferred Guessed from “show me” in");
+  assert_role ("What's wrong with this?", NULL,
+               "query_developer inferred Guessed from “what’s wrong with this” in");
   assert_role ("the slowest queries", &choice, "business_user explicit You chose");
 }
 
