@@ -4,6 +4,7 @@
     <file>demo/shop.sql</file>
     <file>documents/page.css</file>
     <file>engines/mysql/columns.sql</file>
+    <file>engines/mysql/fingerprint.sql</file>
     <file>engines/mysql/health/blocking.sql</file>
     <file>engines/mysql/health/cache.sql</file>
     <file>engines/mysql/health/connections.sql</file>
@@ -34,6 +35,7 @@
     <file>engines/mysql/unusable-indexes.sql</file>
     <file>engines/postgres/columns.sql</file>
     <file>engines/postgres/ddl.sql</file>
+    <file>engines/postgres/fingerprint.sql</file>
     <file>engines/postgres/health/bloat.sql</file>
     <file>engines/postgres/health/blocking.sql</file>
     <file>engines/postgres/health/cache.sql</file>
@@ -68,6 +70,7 @@
     <file>engines/postgres/unusable-indexes.sql</file>
     <file>engines/sqlite/columns.sql</file>
     <file>engines/sqlite/ddl.sql</file>
+    <file>engines/sqlite/fingerprint.sql</file>
     <file>engines/sqlite/health/foreign_keys.sql</file>
     <file>engines/sqlite/health/indexes.sql</file>
     <file>engines/sqlite/health/integrity.sql</file>

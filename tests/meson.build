@@ -39,7 +39,7 @@ suites = {
     'values'],
   'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'policy', 'properties', 'statements',
     'writes'],
-  'knowledge': ['documents', 'recall', 'topic'],
+  'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['index-spec', 'script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',

@@ -2,6 +2,7 @@
 
 #include "app/dba-core.h"
 
+#include "app/dba-core-search.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-secrets.h"
@@ -9,6 +10,11 @@
 #include <glib/gi18n.h>
 
 #define LAST_MODEL "dba-last-model"
+#define LAST_EMBEDDER "dba-last-embedder"
+#define STAMP "dba-settings-stamp"
+
+/* For those three. */
+static GMutex lock;
 
 static const DbaGateway *
 find_gateway (GPtrArray *gateways, const char *name, GError **error)
@@ -66,26 +72,26 @@ is_same_config (const DbaModelConfig *a, const DbaModelConfig *b)
 
 /* A model keeps its connections and what it has learnt of the server, so the last one is reused. */
 static DbaModel *
-make_model (DbaCore *self, const DbaModelConfig *config, GError **error)
+make_model (DbaCore *self, const char *slot, const DbaModelConfig *config, GError **error)
 {
-  static GMutex lock;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   g_autoptr (DbaModel) model = dba_model_new (config, error);
-  DbaModel *last = g_object_get_data (G_OBJECT (self), LAST_MODEL);
+  DbaModel *last = g_object_get_data (G_OBJECT (self), slot);
 
   if (model == NULL)
     return NULL;
   if (last != NULL && is_same_config (dba_model_get_config (last), dba_model_get_config (model)))
     return g_object_ref (last);
 
-  g_object_set_data_full (G_OBJECT (self), LAST_MODEL, g_object_ref (model), g_object_unref);
+  g_object_set_data_full (G_OBJECT (self), slot, g_object_ref (model), g_object_unref);
   return g_steal_pointer (&model);
 }
 
 /* A built-in provider is a gateway with nothing filled in but its key's variable. */
 static DbaModel *
-open_through (DbaCore *self, const DbaProvider *provider, const DbaGateway *gateway,
-              const char *model, GCancellable *cancellable, GError **error)
+open_through (DbaCore *self, const char *slot, const DbaProvider *provider,
+              const DbaGateway *gateway, const char *model, GCancellable *cancellable,
+              GError **error)
 {
   DbaSettings *settings = dba_core_get_settings (self);
   g_autofree char *set_model = dba_settings_dup_for_provider (settings, "llm.model", gateway->name);
@@ -127,12 +133,12 @@ open_through (DbaCore *self, const DbaProvider *provider, const DbaGateway *gate
       return NULL;
     }
 
-  return make_model (self, &config, error);
+  return make_model (self, slot, &config, error);
 }
 
-DbaModel *
-dba_core_open_model (DbaCore *self, const char *provider, const char *model,
-                     GCancellable *cancellable, GError **error)
+static DbaModel *
+open_model (DbaCore *self, const char *slot, const char *provider, const char *model,
+            GCancellable *cancellable, GError **error)
 {
   g_autofree char *name =
       g_strdup (provider) ?: dba_settings_dup_string (dba_core_get_settings (self), "llm.provider");
@@ -156,14 +162,67 @@ dba_core_open_model (DbaCore *self, const char *provider, const char *model,
       /* A compatible server may need no key, and takes the general one if it does. */
       if (built_in->base_url == NULL)
         direct.key_env = NULL;
-      return open_through (self, built_in, &direct, model, cancellable, error);
+      return open_through (self, slot, built_in, &direct, model, cancellable, error);
     }
 
   if ((gateways = dba_core_list_gateways (self, error)) == NULL
       || (gateway = find_gateway (gateways, name, error)) == NULL)
     return NULL;
 
-  return open_through (self, dba_providers_find ("compatible"), gateway, model, cancellable, error);
+  return open_through (self, slot, dba_providers_find ("compatible"), gateway, model, cancellable,
+                       error);
+}
+
+DbaModel *
+dba_core_open_model (DbaCore *self, const char *provider, const char *model,
+                     GCancellable *cancellable, GError **error)
+{
+  return open_model (self, LAST_MODEL, provider, model, cancellable, error);
+}
+
+static DbaModel *
+dup_stamped_embedder (DbaCore *self, const char *stamp)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  DbaModel *last = g_object_get_data (G_OBJECT (self), LAST_EMBEDDER);
+
+  return last != NULL && g_strcmp0 (g_object_get_data (G_OBJECT (last), STAMP), stamp) == 0
+             ? g_object_ref (last)
+             : NULL;
+}
+
+/* Each search asks for it, so its key is looked up only once a minute, or when a setting changes.
+ */
+DbaModel *
+dba_core_open_embedder (DbaCore *self, GCancellable *cancellable, GError **error)
+{
+  DbaSettings *settings = dba_core_get_settings (self);
+  g_autofree char *model = dba_settings_dup_string (settings, "schema.embed_model");
+  g_autofree char *provider = NULL;
+  g_autofree char *url = NULL;
+  g_autofree char *stamp = NULL;
+  DbaModel *embedder = NULL;
+
+  if (model == NULL)
+    return NULL;
+
+  provider = dba_settings_dup_string (settings, "schema.embed_provider")
+                 ?: dba_settings_dup_string (settings, "llm.provider");
+  url = dba_settings_dup_string (settings, "llm.base_url");
+  stamp = g_strdup_printf ("%s\n%s\n%s\n%" G_GINT64_FORMAT, provider ?: "", model, url ?: "",
+                           g_get_monotonic_time () / G_TIME_SPAN_MINUTE);
+  if ((embedder = dup_stamped_embedder (self, stamp)) != NULL)
+    return embedder;
+
+  embedder = open_model (self, LAST_EMBEDDER, provider, model, cancellable, error);
+  if (embedder != NULL)
+    {
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+      g_object_set_data_full (G_OBJECT (embedder), STAMP, g_steal_pointer (&stamp), g_free);
+    }
+
+  return embedder;
 }
 
 gboolean

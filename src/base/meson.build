@@ -1,4 +1,5 @@
 core_sources += files(
+  'dba-deadline.c',
   'dba-error.c',
   'dba-event-stream.c',
   'dba-files.c',

@@ -9,6 +9,7 @@
  *             on delete, on update
  *   routines  schema, name, DbaRoutineKind, signature, table, definition, comment
  *   triggers  the same
+ *   fingerprint  one text, which differs once the structure does
  *
  * Truth is 1 or 0. An index or a key takes a row for each column, in order from position 1. */
 
@@ -17,6 +18,8 @@
 #include "base/dba-files.h"
 #include "db/dba-catalog-private.h"
 #include "db/dba-connection-private.h"
+
+#define FINGERPRINT_TIMEOUT_MS 3000
 
 typedef struct
 {
@@ -191,13 +194,20 @@ repeat_parameter (const char *sql, const char *value)
   return cells;
 }
 
+static const char *
+get_query (DbaSession *session, const char *name)
+{
+  const DbaEngine *engine = dba_connection_get_engine (session->connection);
+  g_autofree char *path = g_strdup_printf ("engines/%s/%s.sql", engine->id, name);
+
+  return dba_data_get_text (path);
+}
+
 static gboolean
 read_query (DbaSession *session, DbaCatalog *catalog, const char *name, const char *parameter,
             RowFunc func, GCancellable *cancellable, GError **error)
 {
-  const DbaEngine *engine = dba_connection_get_engine (session->connection);
-  g_autofree char *path = g_strdup_printf ("engines/%s/%s.sql", engine->id, name);
-  const char *sql = dba_data_get_text (path);
+  const char *sql = get_query (session, name);
   g_autoptr (GArray) cells = repeat_parameter (sql, parameter);
   const DbaStatement statement = { sql, (const DbaCell *) cells->data, cells->len };
   GError *cause = NULL;
@@ -266,6 +276,38 @@ dba_catalog_load (DbaSession *session, GCancellable *cancellable, GError **error
   dba_catalog_sort (catalog);
 
   return g_steal_pointer (&catalog);
+}
+
+static GStrv
+fetch_quickly (DbaSession *session, const char *name, const char *parameter,
+               GCancellable *cancellable)
+{
+  const char *sql = get_query (session, name);
+  g_autoptr (GArray) cells = repeat_parameter (sql, parameter);
+  const DbaStatement statement = { sql, (const DbaCell *) cells->data, cells->len,
+                                   FINGERPRINT_TIMEOUT_MS };
+
+  return dba_session_fetch_strings (session, &statement, cancellable, NULL);
+}
+
+char *
+dba_catalog_load_fingerprint (DbaSession *session, GCancellable *cancellable)
+{
+  gboolean by_schema = dba_connection_get_engine (session->connection)->driver->catalog_by_schema;
+  g_auto (GStrv) rows =
+      fetch_quickly (session, by_schema ? "schemas" : "fingerprint", NULL, cancellable);
+
+  for (char **row = rows; by_schema && row != NULL && *row != NULL; row++)
+    {
+      g_auto (GStrv) marks = fetch_quickly (session, "fingerprint", *row, cancellable);
+      g_autofree char *schema = *row;
+
+      *row = g_strjoin (" ", schema, marks != NULL ? marks[0] : NULL, NULL);
+      if (marks == NULL)
+        return NULL;
+    }
+
+  return rows != NULL ? g_strjoinv ("\n", rows) : NULL;
 }
 
 char *

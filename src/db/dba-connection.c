@@ -2,10 +2,15 @@
 
 #include "base/dba-task.h"
 #include "db/dba-catalog-loader.h"
+#include "db/dba-schema-changes.h"
 
 #include <glib/gi18n.h>
 
 #define CANCEL_CHECK_US (50 * G_TIME_SPAN_MILLISECOND)
+
+/* Past this many tables a fingerprint is costly, and takes at most that share of the time. */
+#define MANY_TABLES 500
+#define FINGERPRINT_SHARE 20
 
 struct _DbaConnection
 {
@@ -18,6 +23,8 @@ struct _DbaConnection
   guint n_readings; /* of the catalog, under way */
   DbaCatalog *catalog;
   gint64 catalog_time; /* when its reading began */
+  char *fingerprint;   /* from just before that, or NULL */
+  gint64 next_check;   /* of it */
 };
 
 G_DEFINE_FINAL_TYPE (DbaConnection, dba_connection, G_TYPE_OBJECT)
@@ -32,6 +39,7 @@ dba_connection_finalize (GObject *object)
   dba_pool_free (self->pool);
   dba_address_free (self->address);
   g_clear_pointer (&self->catalog, dba_catalog_unref);
+  g_free (self->fingerprint);
   g_cond_clear (&self->read);
   g_mutex_clear (&self->lock);
 
@@ -125,7 +133,7 @@ begin_reading (DbaConnection *self, gboolean refresh, GCancellable *cancellable)
 
 /* Of two readings at once, the one that began later is kept, whichever ends first. */
 static void
-end_reading (DbaConnection *self, DbaCatalog *catalog, gint64 time)
+end_reading (DbaConnection *self, DbaCatalog *catalog, const char *fingerprint, gint64 time)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -137,6 +145,8 @@ end_reading (DbaConnection *self, DbaCatalog *catalog, gint64 time)
   g_clear_pointer (&self->catalog, dba_catalog_unref);
   self->catalog = dba_catalog_ref (catalog);
   self->catalog_time = time;
+  g_free (self->fingerprint);
+  self->fingerprint = g_strdup (fingerprint);
   dba_signal_emit_on_main (self, catalog_changed_signal);
 }
 
@@ -146,16 +156,52 @@ dba_connection_load_catalog (DbaConnection *self, gboolean refresh, GCancellable
 {
   DbaCatalog *catalog = begin_reading (self, refresh, cancellable);
   g_autoptr (DbaSession) session = NULL;
+  g_autofree char *fingerprint = NULL;
   gint64 time = g_get_monotonic_time ();
 
   if (catalog != NULL)
     return catalog;
 
   session = dba_connection_begin (self, DBA_SESSION_READ, cancellable, error);
+  if (session != NULL
+      && (fingerprint = dba_catalog_load_fingerprint (session, cancellable)) == NULL)
+    {
+      /* The catalog can do without, but the failure may have spoilt the transaction. */
+      dba_session_unref (session);
+      session = dba_connection_begin (self, DBA_SESSION_READ, cancellable, error);
+    }
   catalog = session != NULL ? dba_catalog_load (session, cancellable, error) : NULL;
-  end_reading (self, catalog, time);
+  end_reading (self, catalog, fingerprint, time);
 
   return catalog;
+}
+
+static gboolean
+is_check_due (DbaConnection *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->catalog != NULL
+         && (self->catalog->tables->len <= MANY_TABLES
+             || g_get_monotonic_time () >= self->next_check);
+}
+
+gboolean
+dba_schema_has_changed (DbaConnection *connection, GCancellable *cancellable)
+{
+  g_autoptr (DbaSession) session =
+      is_check_due (connection)
+          ? dba_connection_begin (connection, DBA_SESSION_READ, cancellable, NULL)
+          : NULL;
+  gint64 start = g_get_monotonic_time ();
+  g_autofree char *fingerprint =
+      session != NULL ? dba_catalog_load_fingerprint (session, cancellable) : NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&connection->lock);
+
+  if (session != NULL)
+    connection->next_check = start + FINGERPRINT_SHARE * (g_get_monotonic_time () - start);
+
+  return fingerprint != NULL && g_strcmp0 (fingerprint, connection->fingerprint) != 0;
 }
 
 char *

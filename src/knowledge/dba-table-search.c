@@ -1,297 +1,311 @@
-/* Each word of a question gives a table its own BM25 score, plus a share of the best score among
- * the tables that it joins and of the best in its schema. So a table that only links two matches
- * ranks near them, and a schema that covers the whole question beats scattered namesakes. */
-
 #include "knowledge/dba-table-search.h"
 
 #include "base/dba-error.h"
-#include "knowledge/dba-likely-joins.h"
-#include "knowledge/dba-name-words.h"
+#include "db/dba-schema-changes.h"
+#include "knowledge/dba-hot-tables.h"
+#include "knowledge/dba-search-state.h"
+#include "knowledge/dba-search-words.h"
+#include "knowledge/dba-table-ranking.h"
 
 #include <glib/gi18n.h>
-#include <sqlite3.h>
 
-#define INDEX_KEY "dba-table-search"
-#define MAX_WORDS 64
-#define NEIGHBOUR_SHARE 0.5
-#define SCHEMA_SHARE 0.5
+/* A ranking is not worth a place on the disk, nor is a trace of the question wanted there. */
+#define RANKING_TIERS (DBA_TIER_MEMORY | DBA_TIER_REDIS)
 
-static const char *const filler[] = {
-  "a",    "all", "an",   "and",  "are",   "as",   "at",    "be",   "by",  "did",   "do",    "does",
-  "each", "for", "from", "give", "has",   "have", "how",   "in",   "is",  "it",    "list",  "many",
-  "me",   "of",  "on",   "or",   "per",   "show", "than",  "that", "the", "their", "there", "to",
-  "was",  "we",  "were", "what", "which", "who",  "whose", "with", NULL,
-};
-
+/* One search under way. */
 typedef struct
 {
-  guint from, to; /* places in the catalog */
-} Link;
+  DbaGuard *guard;
+  DbaSearchIndex *index;
+  DbaSchemaCache *cache;
+  DbaEmbedder embedder; /* its model is NULL if there is none */
+  GCancellable *cancellable;
+  DbaFound *found;
+} Search;
 
-typedef struct
+static _Thread_local DbaModelFunc listener;
+static _Thread_local gpointer listener_data;
+
+void
+dba_table_search_listen (DbaModelFunc func, gpointer user_data)
 {
-  DbaCatalog *catalog;
-  sqlite3 *words;
-  GArray *links;  /* of Link */
-  guint *schemas; /* for each table, the place of its schema's first table */
-} Index;
+  listener = func;
+  listener_data = user_data;
+}
 
-static void
-index_clear (gpointer data)
+void
+dba_found_free (DbaFound *self)
 {
-  Index *self = data;
-
   dba_catalog_unref (self->catalog);
-  sqlite3_close (self->words);
-  g_array_unref (self->links);
-  g_free (self->schemas);
+  g_ptr_array_unref (self->tables);
+  g_array_unref (self->joins);
+  g_ptr_array_unref (self->problems);
+  g_free (self);
+}
+
+static Search
+search_begin (DbaGuard *guard, DbaCatalog *catalog, GCancellable *cancellable)
+{
+  DbaSchemaCache *cache = dba_search_state_dup_cache (guard);
+  DbaFound *found = g_new0 (DbaFound, 1);
+
+  found->catalog = dba_catalog_ref (catalog);
+  found->tables = g_ptr_array_new ();
+  found->joins = g_array_new (FALSE, FALSE, sizeof (DbaLikelyJoin));
+  found->problems = g_ptr_array_new_with_free_func (g_free);
+
+  return (Search){
+    .guard = guard,
+    .index = dba_search_state_load_index (guard, catalog, cancellable),
+    .cache = cache,
+    .embedder = { NULL, cache, FALSE, listener, listener_data, NULL, cancellable },
+    .cancellable = cancellable,
+    .found = found,
+  };
+}
+
+static DbaFound *
+search_finish (Search *self, GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return NULL;
+
+  self->found->n_embedded = self->embedder.n_embedded;
+  self->found->waited_us = self->embedder.waited_us;
+  dba_schema_cache_list_problems (self->cache, self->found->problems);
+  return g_steal_pointer (&self->found);
 }
 
 static void
-index_unref (Index *self)
+search_clear (Search *self)
 {
-  g_atomic_rc_box_release_full (self, index_clear);
+  dba_search_index_unref (self->index);
+  dba_schema_cache_unref (self->cache);
+  g_clear_object (&self->embedder.model);
+  g_clear_pointer (&self->found, dba_found_free);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Index, index_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Search, search_clear)
+
+/* Also NULL without an error, while some tables have no vector. */
+static double *
+compare_meanings (Search *self, const char *text, GError **error)
+{
+  g_autoptr (GBytes) vector = dba_embedder_embed (&self->embedder, text, error);
+  g_autoptr (DbaTableVectors) vectors = NULL;
+  guint n_missing = 0;
+
+  if (vector == NULL)
+    return NULL;
+
+  vectors = dba_search_index_dup_vectors (self->index, &self->embedder, g_bytes_get_size (vector));
+  if (!dba_table_vectors_fill (vectors, &self->embedder, error))
+    return NULL;
+  if ((n_missing = dba_table_vectors_count_missing (vectors)) == 0)
+    return dba_table_vectors_compare (vectors, vector);
+
+  g_ptr_array_add (self->found->problems,
+                   g_strdup_printf (ngettext ("%'u table has no embedding yet",
+                                              "%'u tables have no embedding yet", n_missing),
+                                    n_missing));
+  return NULL;
+}
+
+static void
+do_without_model (Search *self, const GError *failure)
+{
+  char *problem = g_strdup_printf (_ ("Searching by keywords alone: %s"), failure->message);
+
+  g_ptr_array_add (self->found->problems, problem);
+  if (listener != NULL && !dba_error_is_cancelled (failure))
+    listener (DBA_MODEL_EVENT_STATUS, problem, NULL, listener_data);
+}
+
+static double *
+try_meanings (Search *self, const char *text)
+{
+  g_autoptr (GError) failure = NULL;
+  double *nearness = NULL;
+
+  if (dba_search_state_check_embedder (self->guard, &self->embedder, &failure))
+    {
+      nearness = compare_meanings (self, text, &failure);
+      if (failure != NULL && !dba_error_is_cancelled (failure))
+        dba_search_state_note_failure (self->guard, &self->embedder, failure);
+    }
+  if (failure != NULL)
+    do_without_model (self, failure);
+
+  return nearness;
+}
+
+static DbaWordIndex *
+load_words (Search *self, GError **error)
+{
+  return dba_search_index_load_words (self->index, self->cache, &self->found->words_tier,
+                                      self->cancellable, error);
+}
+
+static GBytes *
+load_ranking (Search *self, const char *text, gboolean blend, GError **error)
+{
+  g_autofree char *model = blend ? dba_embedder_dup_name (&self->embedder) : NULL;
+  g_autofree char *name = g_strjoin ("\n", self->index->digest, model ?: "", text, NULL);
+  GBytes *ranking = dba_schema_cache_load_one (self->cache, RANKING_TIERS, "ranking", name,
+                                               &self->found->ranking_tier, self->cancellable);
+  g_autofree double *nearness = NULL;
+  DbaWordIndex *words = NULL;
+
+  self->found->blended = blend;
+  if (ranking != NULL)
+    return ranking;
+  if (blend && (nearness = try_meanings (self, text)) == NULL)
+    return load_ranking (self, text, FALSE, error);
+  if ((words = load_words (self, error)) == NULL)
+    return NULL;
+
+  ranking = dba_table_ranking_compute (self->index->catalog, self->index->graph, words, text,
+                                       nearness, error);
+  if (ranking != NULL)
+    dba_schema_cache_save_one (self->cache, RANKING_TIERS, "ranking", name, ranking,
+                               self->cancellable);
+
+  return ranking;
+}
 
 static gboolean
-check (int status, GError **error)
+find_best (Search *self, const char *text, guint limit, GHashTable *heats, GError **error)
 {
-  if (status != SQLITE_OK)
-    g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("The schema cannot be searched: %s"),
-                 sqlite3_errstr (status));
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GBytes) ranking = NULL;
 
-  return status == SQLITE_OK;
-}
-
-static int
-add_table (sqlite3_stmt *insert, guint place, const DbaTable *table)
-{
-  GString *name = g_string_new (NULL);
-  GString *rest = g_string_new (NULL);
-
-  dba_name_words_append (name, table->name);
-  dba_name_words_append (rest, table->schema);
-  dba_name_words_append (rest, table->comment);
-  for (guint i = 0; i < table->columns->len; i++)
-    {
-      dba_name_words_append (rest, ((DbaTableColumn *) table->columns->pdata[i])->name);
-      dba_name_words_append (rest, ((DbaTableColumn *) table->columns->pdata[i])->comment);
-    }
-
-  sqlite3_bind_int64 (insert, 1, place);
-  sqlite3_bind_text (insert, 2, g_string_free (name, FALSE), -1, g_free);
-  sqlite3_bind_text (insert, 3, g_string_free (rest, FALSE), -1, g_free);
-  sqlite3_step (insert);
-
-  return sqlite3_reset (insert);
-}
-
-static int
-add_words (Index *self)
-{
-  sqlite3_stmt *insert = NULL;
-  int status =
-      sqlite3_open (":memory:", &self->words)
-          ?: sqlite3_exec (self->words,
-                           "CREATE VIRTUAL TABLE words USING fts5 (name, rest, content = '', "
-                           "tokenize = 'porter unicode61'); BEGIN",
-                           NULL, NULL, NULL);
-
-  if (status == SQLITE_OK)
-    status = sqlite3_prepare_v2 (
-        self->words, "INSERT INTO words (rowid, name, rest) VALUES (?, ?, ?)", -1, &insert, NULL);
-  for (guint i = 0; status == SQLITE_OK && i < self->catalog->tables->len; i++)
-    status = add_table (insert, i, self->catalog->tables->pdata[i]);
-  sqlite3_finalize (insert);
-
-  return status ?: sqlite3_exec (self->words, "COMMIT", NULL, NULL, NULL);
-}
-
-static void
-add_link (Index *self, GHashTable *places, const DbaTable *table, const DbaTable *target)
-{
-  Link link = { GPOINTER_TO_UINT (g_hash_table_lookup (places, table)),
-                GPOINTER_TO_UINT (g_hash_table_lookup (places, target)) };
-
-  if (target != NULL && target != table)
-    g_array_append_val (self->links, link);
-}
-
-static void
-add_links (Index *self)
-{
-  GPtrArray *tables = self->catalog->tables;
-  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) likely = dba_likely_joins_find (self->catalog);
-
-  for (guint i = 0; i < tables->len; i++)
-    g_hash_table_insert (places, tables->pdata[i], GUINT_TO_POINTER (i));
-
-  for (guint i = 0; i < tables->len; i++)
-    {
-      const DbaTable *table = tables->pdata[i];
-
-      for (guint k = 0; k < table->foreign_keys->len; k++)
-        {
-          const DbaForeignKey *key = table->foreign_keys->pdata[k];
-
-          add_link (self, places, table,
-                    dba_catalog_get_table (self->catalog, key->target_schema, key->target_table));
-        }
-    }
-
-  for (guint i = 0; i < likely->len; i++)
-    add_link (self, places, g_array_index (likely, DbaLikelyJoin, i).table,
-              g_array_index (likely, DbaLikelyJoin, i).target);
-}
-
-static Index *
-index_new (DbaCatalog *catalog, GError **error)
-{
-  g_autoptr (Index) self = g_atomic_rc_box_new0 (Index);
-  DbaTable **tables = (DbaTable **) catalog->tables->pdata;
-
-  self->catalog = dba_catalog_ref (catalog);
-  self->links = g_array_new (FALSE, FALSE, sizeof (Link));
-  self->schemas = g_new0 (guint, catalog->tables->len);
-  for (guint i = 1; i < catalog->tables->len; i++)
-    self->schemas[i] =
-        g_str_equal (tables[i]->schema, tables[i - 1]->schema) ? self->schemas[i - 1] : i;
-  add_links (self);
-
-  return check (add_words (self), error) ? g_steal_pointer (&self) : NULL;
-}
-
-static gpointer
-ref_if_current (gpointer index, gpointer catalog)
-{
-  return index != NULL && ((Index *) index)->catalog == catalog ? g_atomic_rc_box_acquire (index)
-                                                                : NULL;
-}
-
-static Index *
-load_index (DbaGuard *guard, DbaCatalog *catalog, GError **error)
-{
-  Index *self = g_object_dup_data (G_OBJECT (guard), INDEX_KEY, ref_if_current, catalog);
-
-  if (self == NULL && (self = index_new (catalog, error)) != NULL)
-    g_object_set_data_full (G_OBJECT (guard), INDEX_KEY, g_atomic_rc_box_acquire (self),
-                            (GDestroyNotify) index_unref);
-
-  return self;
-}
-
-/* Fills in each table's own score. A word of a name counts for four of the rest. */
-static int
-match (Index *self, const char *word, double *own)
-{
-  sqlite3_stmt *select = NULL;
-  int status = sqlite3_prepare_v2 (
-      self->words, "SELECT rowid, -bm25 (words, 4, 1) FROM words WHERE words MATCH ?", -1, &select,
-      NULL);
-
-  if (status != SQLITE_OK)
-    return status;
-
-  /* A word holds no quote. */
-  sqlite3_bind_text (select, 1, g_strdup_printf ("\"%s\"", word), -1, g_free);
-  while (sqlite3_step (select) == SQLITE_ROW)
-    own[sqlite3_column_int (select, 0)] = sqlite3_column_double (select, 1);
-
-  return sqlite3_finalize (select);
-}
-
-typedef struct
-{
-  DbaTable *table;
-  double score;
-  gboolean related; /* it matches, or joins a table that does */
-} Hit;
-
-static gboolean
-add_scores (Index *self, const char *word, Hit *hits, GError **error)
-{
-  guint n_tables = self->catalog->tables->len;
-  g_autofree double *own = g_new0 (double, n_tables);
-  g_autofree double *near = g_new0 (double, n_tables);
-  g_autofree double *best = g_new0 (double, n_tables);
-
-  if (!check (match (self, word, own), error))
+  self->embedder.model = dba_search_state_open_embedder (self->guard, self->cancellable, &failure);
+  if (failure != NULL)
+    do_without_model (self, failure);
+  if ((ranking = load_ranking (self, text, self->embedder.model != NULL, error)) == NULL)
     return FALSE;
 
-  for (guint i = 0; i < self->links->len; i++)
-    {
-      Link link = g_array_index (self->links, Link, i);
-
-      near[link.from] = MAX (near[link.from], own[link.to]);
-      near[link.to] = MAX (near[link.to], own[link.from]);
-    }
-
-  for (guint i = 0; i < n_tables; i++)
-    best[self->schemas[i]] = MAX (best[self->schemas[i]], own[i]);
-  for (guint i = 0; i < n_tables; i++)
-    {
-      /* Two tables that both match gain nothing from each other, or every hub would come first. */
-      hits[i].score +=
-          MAX (own[i], NEIGHBOUR_SHARE * near[i]) + SCHEMA_SHARE * best[self->schemas[i]];
-      hits[i].related |= own[i] > 0 || near[i] > 0;
-    }
-
+  g_ptr_array_extend_and_steal (self->found->tables,
+                                dba_table_ranking_choose (ranking, self->index->catalog,
+                                                          self->index->graph, heats, limit,
+                                                          &self->found->n_words));
   return TRUE;
 }
 
 static int
-compare_hits (gconstpointer a, gconstpointer b, gpointer unused)
+compare_heats (gconstpointer a, gconstpointer b, gpointer heats)
 {
-  double difference = ((const Hit *) b)->score - ((const Hit *) a)->score;
+  const double *first = g_hash_table_lookup (heats, *(DbaTable *const *) a);
+  const double *second = g_hash_table_lookup (heats, *(DbaTable *const *) b);
+  double difference = (second != NULL ? *second : 0) - (first != NULL ? *first : 0);
 
   return (difference > 0) - (difference < 0);
 }
 
-static GPtrArray *
-split_question (const char *text)
+static void
+find_any (DbaFound *found, guint limit, GHashTable *heats)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autoptr (GString) spaced = g_string_new (NULL);
-  GPtrArray *words = g_ptr_array_new_with_free_func (g_free);
-  g_auto (GStrv) all = NULL;
+  g_ptr_array_extend (found->tables, found->catalog->tables, NULL, NULL);
+  if (heats != NULL)
+    g_ptr_array_sort_with_data (found->tables, compare_heats, heats);
+  g_ptr_array_set_size (found->tables, (int) MIN (found->tables->len, limit));
+}
 
-  dba_name_words_append (spaced, valid);
-  all = g_strsplit_set (g_strchomp (spaced->str), " ", -1);
-  for (char **word = all; *word != NULL && words->len < MAX_WORDS; word++)
-    if (!g_strv_contains (filler, *word)
-        && !g_ptr_array_find_with_equal_func (words, *word, g_str_equal, NULL))
-      g_ptr_array_add (words, g_strdup (*word));
+static void
+find_joins (DbaFound *found, GArray *likely)
+{
+  g_autoptr (GHashTable) tables = g_hash_table_new (NULL, NULL);
 
-  return words;
+  for (guint i = 0; i < found->tables->len; i++)
+    g_hash_table_add (tables, found->tables->pdata[i]);
+  for (guint i = 0; i < likely->len; i++)
+    {
+      const DbaLikelyJoin *join = &g_array_index (likely, DbaLikelyJoin, i);
+
+      if (g_hash_table_contains (tables, join->table)
+          && g_hash_table_contains (tables, join->target))
+        g_array_append_vals (found->joins, join, 1);
+    }
+}
+
+DbaFound *
+dba_table_search_run (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
+                      DbaSearchMode mode, GCancellable *cancellable, GError **error)
+{
+  g_auto (Search) self = search_begin (guard, catalog, cancellable);
+  g_autofree char *explained = dba_search_words_explain (text ?: "", self.index->lessons);
+  g_autoptr (GHashTable) heats =
+      mode == DBA_SEARCH_FAVOUR_HOT ? dba_hot_tables_load (self.cache, catalog, cancellable) : NULL;
+
+  if (*explained == '\0' || catalog->tables->len == 0)
+    find_any (self.found, limit, heats);
+  else if (!find_best (&self, explained, limit, heats, error))
+    return NULL;
+
+  find_joins (self.found, self.index->graph->likely);
+  return search_finish (&self, error);
 }
 
 GPtrArray *
 dba_table_search (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
                   GError **error)
 {
-  g_autoptr (Index) index = load_index (guard, catalog, error);
-  g_autoptr (GPtrArray) words = split_question (text);
-  guint n_tables = catalog->tables->len;
-  g_autofree Hit *hits = g_new0 (Hit, n_tables + 1);
-  GPtrArray *found = NULL;
+  g_autoptr (DbaFound) found =
+      dba_table_search_run (guard, catalog, text, limit, DBA_SEARCH_STEADY, NULL, error);
 
-  if (index == NULL)
-    return NULL;
+  return found != NULL ? g_ptr_array_ref (found->tables) : NULL;
+}
 
-  for (guint i = 0; i < n_tables; i++)
-    hits[i].table = catalog->tables->pdata[i];
-  for (guint i = 0; i < words->len; i++)
-    if (!add_scores (index, words->pdata[i], hits, error))
-      return NULL;
+DbaCatalog *
+dba_table_search_load_catalog (DbaGuard *guard, GCancellable *cancellable, GError **error)
+{
+  gboolean changed = dba_schema_has_changed (dba_guard_get_connection (guard), cancellable);
 
-  g_qsort_with_data (hits, n_tables, sizeof *hits, compare_hits, NULL);
-  found = g_ptr_array_new ();
-  for (guint i = 0; i < n_tables && found->len < limit; i++)
-    if (hits[i].related)
-      g_ptr_array_add (found, hits[i].table);
+  return dba_guard_load_catalog (guard, changed, cancellable, error);
+}
 
-  return found;
+static DbaFound *
+prepare (DbaGuard *guard, DbaCatalog *catalog, DbaProgress *progress, GCancellable *cancellable,
+         GError **error)
+{
+  g_auto (Search) self = search_begin (guard, catalog, cancellable);
+
+  /* Loading these tries Redis, which there may be nothing else to send to. */
+  g_autoptr (GHashTable) heats = dba_hot_tables_load (self.cache, catalog, cancellable);
+  g_autofree double *nearness = NULL;
+  GError *failure = NULL;
+
+  self.embedder.patient = TRUE;
+  self.embedder.progress = progress;
+  if (load_words (&self, &failure) != NULL)
+    self.embedder.model = dba_search_state_open_embedder (guard, cancellable, &failure);
+
+  /* Any text tells how long the model's vectors are. */
+  if (self.embedder.model != NULL)
+    nearness = compare_meanings (&self, "table", &failure);
+  self.found->blended = nearness != NULL;
+  if (failure == NULL)
+    return search_finish (&self, error);
+
+  g_propagate_error (error, failure);
+  return NULL;
+}
+
+DbaFound *
+dba_table_search_prepare (DbaGuard *guard, DbaProgress *progress, GCancellable *cancellable,
+                          GError **error)
+{
+  g_autoptr (DbaCatalog) catalog = dba_table_search_load_catalog (guard, cancellable, error);
+
+  dba_search_state_forgive (guard);
+  return catalog != NULL ? prepare (guard, catalog, progress, cancellable, error) : NULL;
+}
+
+void
+dba_table_search_note_use (DbaGuard *guard, GPtrArray *tables, GCancellable *cancellable)
+{
+  g_autoptr (DbaSchemaCache) cache = dba_search_state_dup_cache (guard);
+
+  if (tables->len > 0)
+    dba_hot_tables_note (cache, tables, cancellable);
 }

@@ -266,14 +266,17 @@ DbaTopic *
 dba_topic_new (DbaGuard *guard, const char *question, gboolean reads_values,
                GCancellable *cancellable, GError **error)
 {
-  g_autoptr (DbaCatalog) catalog = dba_guard_load_catalog (guard, FALSE, cancellable, error);
+  g_autoptr (DbaCatalog) catalog = dba_table_search_load_catalog (guard, cancellable, error);
+  g_autoptr (DbaFound) found = NULL;
   GPtrArray *candidates = NULL;
   DbaTopic *self = NULL;
 
-  if (catalog != NULL)
-    candidates = catalog->tables->len <= MAX_CANDIDATES
-                     ? g_ptr_array_ref (catalog->tables)
-                     : dba_table_search (guard, catalog, question, MAX_CANDIDATES / 3, error);
+  if (catalog != NULL && catalog->tables->len <= MAX_CANDIDATES)
+    candidates = g_ptr_array_ref (catalog->tables);
+  else if (catalog != NULL
+           && (found = dba_table_search_run (guard, catalog, question, MAX_CANDIDATES / 3,
+                                             DBA_SEARCH_STEADY, cancellable, error)))
+    candidates = g_ptr_array_ref (found->tables);
   if (candidates == NULL)
     return NULL;
 

@@ -16,9 +16,22 @@
 #define LOAD_SECONDS 600
 #define POLL_SECONDS 0.05
 
-/* Shared by its keeper thread and its users, under the lock. */
+/* An embedding model's input must fit in one batch. */
+#define EMBEDDING_TOKENS "2048"
+
+typedef struct _Server Server;
+
+/* The place of one server. With --embeddings it cannot chat, so there is a place for each job. */
 typedef struct
 {
+  Server *current; /* NULL once it has ended */
+  guint users;
+} Slot;
+
+/* Shared by its keeper thread and its users, under the lock. */
+struct _Server
+{
+  Slot *slot;
   char *model_path;
   GStrv argv;
   char *folder; /* mode 0700; holds the socket and the log */
@@ -29,12 +42,11 @@ typedef struct
   gboolean ready;
   gboolean stopping;
   GError *error; /* why it has ended */
-} Server;
+};
 
 static GMutex lock;
 static GCond changed;
-static Server *current; /* NULL once it has ended */
-static guint users;
+static Slot chat, embeddings;
 
 char *
 dba_llama_find_program (GError **error)
@@ -149,7 +161,7 @@ static gboolean
 is_wanted (Server *self)
 {
   return !self->stopping
-         && (users > 0 || g_get_monotonic_time () - self->last_used < self->idle_limit);
+         && (self->slot->users > 0 || g_get_monotonic_time () - self->last_used < self->idle_limit);
 }
 
 /* Returns: whether the server ended by itself. */
@@ -193,7 +205,7 @@ keep_server (gpointer data)
 
   g_mutex_lock (&lock);
   self->error = error;
-  current = NULL;
+  self->slot->current = NULL;
   g_cond_broadcast (&changed);
   g_mutex_unlock (&lock);
   return NULL;
@@ -203,26 +215,34 @@ static GStrv
 build_argv (const char *program, const Server *self)
 {
   g_autofree char *context = g_strdup_printf ("%u", dba_local_get_context_tokens ());
-  const char *argv[] = { program,      "--model", self->model_path, "--host", self->socket_path,
-                         "--ctx-size", context,   "--parallel",     "1",      "--jinja",
-                         NULL };
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
 
-  return g_strdupv ((char **) argv);
+  g_strv_builder_add_many (argv, program, "--model", self->model_path, "--host", self->socket_path,
+                           "--parallel", "1", NULL);
+  if (self->slot == &chat)
+    g_strv_builder_add_many (argv, "--ctx-size", context, "--jinja", NULL);
+  else
+    g_strv_builder_add_many (argv, "--embeddings", "--ctx-size", EMBEDDING_TOKENS, "--ubatch-size",
+                             EMBEDDING_TOKENS, NULL);
+
+  return g_strv_builder_end (argv);
 }
 
 /* Under the lock. */
 static gboolean
-start (const char *path, GError **error)
+start (Slot *slot, const char *path, GError **error)
 {
   static gboolean stops_at_exit;
   g_autofree char *program = dba_llama_find_program (error);
   char *folder = program != NULL ? g_dir_make_tmp ("dbagent-XXXXXX", error) : NULL;
   gint64 idle = g_ascii_strtoll (g_getenv ("DBAGENT_LLAMA_IDLE_SECONDS") ?: "", NULL, 10);
+  Server *current = NULL;
 
   if (folder == NULL)
     return FALSE;
 
-  current = g_atomic_rc_box_new0 (Server);
+  slot->current = current = g_atomic_rc_box_new0 (Server);
+  current->slot = slot;
   current->model_path = g_strdup (path);
   current->folder = folder;
   current->socket_path = g_build_filename (folder, "llama.sock", NULL);
@@ -239,26 +259,27 @@ start (const char *path, GError **error)
 
 /* Returns: the server of @path, started if need be, with us counted among its users. */
 static Server *
-join (const char *path, GCancellable *cancellable, GError **error)
+join (Slot *slot, const char *path, GCancellable *cancellable, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  while (current != NULL && (current->stopping || !g_str_equal (current->model_path, path)))
+  while (slot->current != NULL
+         && (slot->current->stopping || !g_str_equal (slot->current->model_path, path)))
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
 
       /* Two models would not fit in memory. */
-      current->stopping |= users == 0;
+      slot->current->stopping |= slot->users == 0;
       g_cond_broadcast (&changed);
       g_cond_wait_until (&changed, &lock, g_get_monotonic_time () + G_TIME_SPAN_SECOND / 20);
     }
 
-  if (current == NULL && !start (path, error))
+  if (slot->current == NULL && !start (slot, path, error))
     return NULL;
 
-  users++;
-  return g_atomic_rc_box_acquire (current);
+  slot->users++;
+  return g_atomic_rc_box_acquire (slot->current);
 }
 
 static gboolean
@@ -308,50 +329,75 @@ dba_llama_is_serving (const char *path)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  return current != NULL && current->ready && !current->stopping
-         && g_str_equal (current->model_path, path);
+  return chat.current != NULL && chat.current->ready && !chat.current->stopping
+         && g_str_equal (chat.current->model_path, path);
 }
 
-char *
-dba_llama_acquire (const char *path, GCancellable *cancellable, GError **error)
+static void
+release (Slot *slot)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  slot->users--;
+  if (slot->current != NULL)
+    slot->current->last_used = g_get_monotonic_time ();
+}
+
+static char *
+acquire (Slot *slot, const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   g_autoptr (Server) server =
-      dba_local_check_file (path, error) ? join (path, cancellable, error) : NULL;
+      dba_local_check_file (path, error) ? join (slot, path, cancellable, error) : NULL;
 
   if (server == NULL)
     return NULL;
   if (wait_until_ready (server, cancellable, &failure))
     return g_strdup (server->socket_path);
 
-  dba_llama_release ();
+  release (slot);
 
   /* It had been serving, and died a moment before its keeper noticed. */
   if (server->ready && g_error_matches (failure, DBA_ERROR, DBA_ERROR_MODEL))
-    return dba_llama_acquire (path, cancellable, error);
+    return acquire (slot, path, cancellable, error);
 
   g_propagate_error (error, g_steal_pointer (&failure));
   return NULL;
 }
 
+char *
+dba_llama_acquire (const char *path, GCancellable *cancellable, GError **error)
+{
+  return acquire (&chat, path, cancellable, error);
+}
+
 void
 dba_llama_release (void)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  release (&chat);
+}
 
-  users--;
-  if (current != NULL)
-    current->last_used = g_get_monotonic_time ();
+char *
+dba_llama_acquire_embedder (const char *path, GCancellable *cancellable, GError **error)
+{
+  return acquire (&embeddings, path, cancellable, error);
+}
+
+void
+dba_llama_release_embedder (void)
+{
+  release (&embeddings);
 }
 
 void
 dba_llama_stop (void)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  Server *server = NULL;
 
-  while (current != NULL)
+  while ((server = chat.current ?: embeddings.current) != NULL)
     {
-      current->stopping = TRUE;
+      server->stopping = TRUE;
       g_cond_broadcast (&changed);
       g_cond_wait (&changed, &lock);
     }

@@ -2,8 +2,8 @@
 
 #include <gio/gio.h>
 
-/* The one llama-server of this process. It listens on a private socket, and ends when we exit or
- * crash, or when it has been idle for a while. Any thread. */
+/* This process's llama-servers: one for chat and one for embeddings. Each listens on a private
+ * socket, and ends when we exit or crash, or when it has been idle for a while. Any thread. */
 
 /* DBAGENT_LLAMA_SERVER, else the one on PATH, else llama/bin/llama-server in our data folder.
  * The error's hint says how to install it. */
@@ -17,5 +17,9 @@ gboolean dba_llama_is_serving (const char *path);
 char *dba_llama_acquire (const char *path, GCancellable *cancellable, GError **error);
 void dba_llama_release (void);
 
-/* Blocks until it has ended. */
+/* The same for a model that is made for embeddings. */
+char *dba_llama_acquire_embedder (const char *path, GCancellable *cancellable, GError **error);
+void dba_llama_release_embedder (void);
+
+/* Blocks until both have ended. */
 void dba_llama_stop (void);

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "llm/dba-embedding.h"
 #include "llm/dba-failure.h"
 #include "llm/dba-local.h"
 #include "llm/dba-prices.h"
@@ -481,6 +482,13 @@ GPtrArray *
 dba_model_embed (DbaModel *self, const char *const *texts, GCancellable *cancellable,
                  GError **error)
 {
+  return dba_model_embed_watched (self, texts, NULL, NULL, cancellable, error);
+}
+
+GPtrArray *
+dba_model_embed_watched (DbaModel *self, const char *const *texts, DbaModelFunc func,
+                         gpointer user_data, GCancellable *cancellable, GError **error)
+{
   g_autoptr (GPtrArray) vectors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   DbaEndpoint endpoint = get_endpoint (self, cancellable);
 
@@ -491,6 +499,8 @@ dba_model_embed (DbaModel *self, const char *const *texts, GCancellable *cancell
       return NULL;
     }
 
+  endpoint.func = func;
+  endpoint.user_data = user_data;
   if (!ensure_model_name (self, cancellable, error))
     return NULL;
   while (texts[vectors->len] != NULL)

@@ -45,11 +45,30 @@ list (const DbaEndpoint *endpoint, GStrvBuilder *names, GError **error)
   return TRUE;
 }
 
+static gboolean
+embed (const DbaEndpoint *endpoint, JsonArray *texts, JsonArray *vectors, GError **error)
+{
+  g_autofree char *path = dba_local_build_path (endpoint->config->model);
+  g_autofree char *socket_path = dba_llama_acquire_embedder (path, endpoint->cancellable, error);
+  DbaEndpoint own = *endpoint;
+  gboolean done = FALSE;
+
+  if (socket_path == NULL)
+    return FALSE;
+
+  own.socket_path = socket_path;
+  done = dba_chat_embed (&own, texts, vectors, error);
+  dba_llama_release_embedder ();
+
+  return done;
+}
+
 const DbaWire dba_local_wire = {
   .write_request = write_request,
   .read_event = dba_chat_read_event,
   .load_traits = dba_chat_load_traits,
   .list = list,
+  .embed = embed,
   .open = open_server,
   .close = close_server,
 };

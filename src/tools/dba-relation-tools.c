@@ -6,6 +6,7 @@
 #include "knowledge/dba-likely-joins.h"
 #include "knowledge/dba-schema-text.h"
 #include "sql/dba-quote.h"
+#include "tools/dba-table-tools.h"
 
 static void
 set_names (JsonObject *object, const char *member, GPtrArray *names)
@@ -35,10 +36,9 @@ get_target (DbaCatalog *catalog, const DbaForeignKey *key)
   return dba_catalog_get_table (catalog, key->target_schema, key->target_table);
 }
 
-static void
-describe_likely_joins (DbaCatalog *catalog, const DbaTable *only, GString *text)
+void
+dba_likely_joins_describe (DbaCatalog *catalog, GArray *joins, const DbaTable *only, GString *text)
 {
-  g_autoptr (GArray) joins = dba_likely_joins_find (catalog);
   const char *heading = "Likely joins, guessed from the names:\n";
 
   for (guint i = 0; i < joins->len; i++)
@@ -64,6 +64,7 @@ void
 dba_relations_describe (DbaCatalog *catalog, const DbaTable *only, GString *text, JsonObject *data)
 {
   JsonArray *relations = dba_json_add_array (data, "relations");
+  g_autoptr (GArray) likely = dba_likely_joins_find (catalog);
 
   for (guint t = 0; t < catalog->tables->len; t++)
     {
@@ -84,7 +85,7 @@ dba_relations_describe (DbaCatalog *catalog, const DbaTable *only, GString *text
 
   if (json_array_get_length (relations) == 0)
     g_string_append (text, "No foreign keys are declared.\n");
-  describe_likely_joins (catalog, only, text);
+  dba_likely_joins_describe (catalog, likely, only, text);
 }
 
 static gboolean

@@ -1,4 +1,4 @@
-/* The tools that find and describe tables, from the part of the catalog that is in scope. */
+/* The tools that list and describe tables, from the part of the catalog that is in scope. */
 
 #include "tools/dba-tool-private.h"
 
@@ -6,11 +6,10 @@
 #include "knowledge/dba-schema-text.h"
 #include "knowledge/dba-table-search.h"
 #include "sql/dba-quote.h"
+#include "tools/dba-table-tools.h"
 
-#define DEFAULT_SEARCH_HITS 8
-
-static void
-summarize_table (JsonObject *object, const DbaTable *table)
+void
+dba_table_summarize (JsonObject *object, const DbaTable *table)
 {
   dba_json_set_string (object, "schema", table->schema);
   dba_json_set_string (object, "name", table->name);
@@ -23,13 +22,14 @@ summarize_table (JsonObject *object, const DbaTable *table)
 }
 
 static void
-append_heading (GString *text, DbaCatalog *catalog, const DbaTable *table)
+append_heading (GString *text, DbaCatalog *catalog, const DbaTable *table, const char *note)
 {
   dba_schema_text_append_name (text, catalog, table);
   g_string_append_printf (text, ": %s", dba_schema_text_get_kind (table));
   if (table->row_estimate >= 0)
     g_string_append_printf (text, ", about %" G_GINT64_FORMAT " rows", table->row_estimate);
   dba_schema_text_append_comment (text, table->comment);
+  dba_schema_text_append_note (text, note);
   g_string_append_c (text, '\n');
 }
 
@@ -37,7 +37,8 @@ static gboolean
 list_tables (const DbaInvocation *call, gboolean refresh, GError **error)
 {
   g_autoptr (DbaCatalog) catalog =
-      dba_guard_load_catalog (call->guard, refresh, call->cancellable, error);
+      refresh ? dba_guard_load_catalog (call->guard, TRUE, call->cancellable, error)
+              : dba_table_search_load_catalog (call->guard, call->cancellable, error);
   GString *text = NULL;
   JsonArray *tables = NULL;
 
@@ -50,8 +51,8 @@ list_tables (const DbaInvocation *call, gboolean refresh, GError **error)
   tables = dba_json_add_array (call->result->data, "tables");
   for (guint i = 0; i < catalog->tables->len; i++)
     {
-      append_heading (text, catalog, catalog->tables->pdata[i]);
-      summarize_table (dba_json_array_add_object (tables), catalog->tables->pdata[i]);
+      append_heading (text, catalog, catalog->tables->pdata[i], NULL);
+      dba_table_summarize (dba_json_array_add_object (tables), catalog->tables->pdata[i]);
     }
   call->result->text = g_string_free (text, FALSE);
 
@@ -88,68 +89,8 @@ const DbaTool dba_refresh_schema_tool = {
 };
 
 static void
-add_hit (JsonArray *hits, const DbaTable *table)
-{
-  JsonObject *hit = dba_json_array_add_object (hits);
-  JsonArray *columns = NULL;
-
-  summarize_table (hit, table);
-  columns = dba_json_add_array (hit, "columns");
-  for (guint i = 0; i < table->columns->len; i++)
-    json_array_add_string_element (columns, ((DbaTableColumn *) table->columns->pdata[i])->name);
-}
-
-static gboolean
-run_search_tables (const DbaInvocation *call, GError **error)
-{
-  g_autoptr (DbaCatalog) catalog =
-      dba_guard_load_catalog (call->guard, FALSE, call->cancellable, error);
-  const char *words = dba_json_get_string (call->arguments, "query");
-  guint limit = dba_json_get_int (call->arguments, "limit", 0) ?: DEFAULT_SEARCH_HITS;
-  g_autoptr (GPtrArray) found = NULL;
-  GString *text = NULL;
-  JsonArray *hits = NULL;
-
-  if (catalog == NULL)
-    return FALSE;
-
-  found = words != NULL ? dba_table_search (call->guard, catalog, words, limit, error)
-                        : g_ptr_array_ref (catalog->tables);
-  if (found == NULL)
-    return FALSE;
-
-  text = g_string_new (found->len == 0 ? "No table matches. Try other words, or list_tables." : "");
-  call->result->data = json_object_new ();
-  hits = dba_json_add_array (call->result->data, "tables");
-  for (guint i = 0; i < MIN (found->len, limit); i++)
-    {
-      dba_schema_text_append_table (text, catalog, found->pdata[i]);
-      add_hit (hits, found->pdata[i]);
-    }
-  call->result->text = g_string_free (text, FALSE);
-
-  return TRUE;
-}
-
-const DbaTool dba_search_tables_tool = {
-  .name = "search_tables",
-  .description = "Find tables by words in their names, columns and comments. Gives their columns, "
-                 "and the tables that join them.",
-  .access = DBA_ACCESS_READ,
-  .essential = TRUE,
-  .params =
-      (const DbaParam[]){
-          { "query", DBA_PARAM_STRING,
-            "A few words; without any, tables come in alphabetical order" },
-          { "limit", DBA_PARAM_INTEGER, "How many tables; 8 by default" },
-          { 0 },
-      },
-  .run = run_search_tables,
-};
-
-static void
 describe_column (GString *text, JsonObject *object, DbaCatalog *catalog,
-                 const DbaTableColumn *column, gboolean masked)
+                 const DbaTableColumn *column, gboolean masked, const char *note)
 {
   g_autofree char *name = dba_sql_quote_name (catalog->dialect, column->name);
 
@@ -162,6 +103,7 @@ describe_column (GString *text, JsonObject *object, DbaCatalog *catalog,
                           column->generated ? " GENERATED" : "", default_value ? " DEFAULT " : "",
                           default_value ?: "", masked ? " (sensitive: masked for you)" : "");
   dba_schema_text_append_comment (text, column->comment);
+  dba_schema_text_append_note (text, note);
   g_string_append_c (text, '\n');
 
   dba_json_set_string (object, "name", column->name);
@@ -171,6 +113,7 @@ describe_column (GString *text, JsonObject *object, DbaCatalog *catalog,
   json_object_set_boolean_member (object, "sensitive", masked);
   dba_json_set_string (object, "default", column->default_value);
   dba_json_set_string (object, "comment", column->comment);
+  dba_json_set_string (object, "note", note);
 }
 
 static void
@@ -196,6 +139,8 @@ run_describe_table (const DbaInvocation *call, GError **error)
 {
   const DbaTable *table = NULL;
   g_autoptr (DbaCatalog) catalog = dba_invocation_load_table (call, &table, error);
+  g_autoptr (DbaLessons) lessons = NULL;
+  const char *note = NULL;
   JsonObject *data = NULL;
   JsonArray *list = NULL;
   GString *text = NULL;
@@ -206,10 +151,13 @@ run_describe_table (const DbaInvocation *call, GError **error)
   /* A table that cannot be sampled can still be described; no value of it is shown here. */
   dba_guard_inspect_table (call->guard, table, call->cancellable, NULL);
 
+  lessons = dba_lessons_load_visible (call->guard, call->cancellable, NULL);
+  note = dba_lessons_get_note (lessons, catalog, table, NULL);
   text = g_string_new (NULL);
   data = call->result->data = json_object_new ();
-  append_heading (text, catalog, table);
-  summarize_table (data, table);
+  append_heading (text, catalog, table, note);
+  dba_table_summarize (data, table);
+  dba_json_set_string (data, "note", note);
 
   list = dba_json_add_array (data, "columns");
   for (guint i = 0; i < table->columns->len; i++)
@@ -217,7 +165,8 @@ run_describe_table (const DbaInvocation *call, GError **error)
       const DbaTableColumn *column = table->columns->pdata[i];
 
       describe_column (text, dba_json_array_add_object (list), catalog, column,
-                       dba_guard_is_masked (call->guard, table, column->name));
+                       dba_guard_is_masked (call->guard, table, column->name),
+                       dba_lessons_get_note (lessons, catalog, table, column->name));
     }
 
   list = dba_json_add_array (data, "indexes");

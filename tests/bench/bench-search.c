@@ -1,17 +1,25 @@
 /* How often the search has every table of a question's gold query among its first ten, and how long
  * it takes. The sample databases are the schemas of one catalog; for the larger catalogs they are
- * repeated. The peer is one FTS5 query, with stemming, over the same names. */
+ * repeated. The peer is one FTS5 query, with stemming, over the same names.
+ *
+ * It also measures with embeddings if DBAGENT_EMBED_MODEL and a provider are set, as for the
+ * program. Each run has a new cache. -p /search/recall, /search/2000 or /search/20000 picks one
+ * size. */
 
+#include "app/dba-core-search.h"
 #include "base/dba-json.h"
 #include "db/dba-catalog-private.h"
 #include "engines/dba-engines.h"
 #include "knowledge/dba-name-words.h"
+#include "knowledge/dba-search-state.h"
 #include "knowledge/dba-table-search.h"
 #include "support/test-support.h"
 
 #include <sqlite3.h>
 
 #define N_HITS 10
+#define TARGET 0.92
+#define SQL_EVAL_TARGET 0.85
 
 typedef struct
 {
@@ -20,6 +28,7 @@ typedef struct
   gboolean sql_eval;
 } Question;
 
+static DbaCore *core;
 static char *folder;
 static GPtrArray *questions;
 static GHashTable *guards; /* by the databases' names */
@@ -181,51 +190,154 @@ covers (GPtrArray *found, const Question *question)
   return n_covered == g_hash_table_size (question->tables);
 }
 
-/* With a @peer, that is measured instead. Recall means nothing once the schemas are repeated. */
-static void
-measure (DbaCatalog *catalog, sqlite3 *peer, gboolean with_recall)
+typedef struct
 {
-  DbaGuard *holder = g_hash_table_lookup (guards, "academic");
-  g_autoptr (GPtrArray) warm_up = dba_table_search (holder, catalog, "", 1, NULL);
-  guint n_asked[2] = { 0 };
-  guint n_covered[2] = { 0 };
-  gint64 longest = 0;
-  gint64 total = 0;
+  guint n_asked[2], n_covered[2]; /* the others, and SQL-Eval's */
+  gint64 total_us, longest_us;
+} Tally;
+
+static void
+count (Tally *self, const Question *question, GPtrArray *found, gint64 elapsed)
+{
+  self->total_us += elapsed;
+  self->longest_us = MAX (self->longest_us, elapsed);
+  self->n_asked[question->sql_eval]++;
+  self->n_covered[question->sql_eval] += covers (found, question);
+}
+
+/* Recall means nothing once the schemas are repeated. */
+static gboolean
+is_for_recall (void)
+{
+  return g_str_has_suffix (g_test_get_path (), "recall");
+}
+
+static void
+print_tally (const Tally *self, const char *title, DbaCatalog *catalog)
+{
+  g_print ("%-10s %5u tables: mean %.2f ms, longest %.1f ms", title, catalog->tables->len,
+           self->total_us / 1e3 / questions->len, self->longest_us / 1e3);
+  if (is_for_recall ())
+    g_print ("; finds all tables for %.1f%% of questions, %.1f%% of SQL-Eval's",
+             100.0 * (self->n_covered[0] + self->n_covered[1]) / questions->len,
+             100.0 * self->n_covered[1] / self->n_asked[1]);
+  g_print ("\n");
+}
+
+static void
+measure_peer (DbaCatalog *catalog)
+{
+  sqlite3 *peer = open_peer (catalog);
+  Tally tally = { 0 };
 
   for (guint i = 0; i < questions->len; i++)
     {
       const Question *question = questions->pdata[i];
       gint64 start = g_get_monotonic_time ();
-      g_autoptr (GPtrArray) found =
-          peer != NULL ? search_peer (peer, catalog, question->text)
-                       : dba_table_search (holder, catalog, question->text, N_HITS, NULL);
-      gint64 elapsed = g_get_monotonic_time () - start;
+      g_autoptr (GPtrArray) found = search_peer (peer, catalog, question->text);
 
-      total += elapsed;
-      longest = MAX (longest, elapsed);
-      n_asked[question->sql_eval]++;
-      n_covered[question->sql_eval] += covers (found, question);
+      count (&tally, question, found, g_get_monotonic_time () - start);
     }
 
-  g_print ("%-10s %5u tables: mean %.2f ms, longest %.1f ms", peer != NULL ? "Plain FTS5" : "Ours",
-           catalog->tables->len, total / 1e3 / questions->len, longest / 1e3);
-  if (with_recall)
-    g_print ("; finds all tables for %.1f%% of questions, %.1f%% of SQL-Eval's",
-             100.0 * (n_covered[0] + n_covered[1]) / questions->len,
-             100.0 * n_covered[1] / n_asked[1]);
+  print_tally (&tally, "Plain FTS5", catalog);
+  sqlite3_close (peer);
+}
+
+static char *
+dup_no_url (GObject *unused)
+{
+  return NULL;
+}
+
+static DbaModel *
+open_embedder (GObject *owner, GCancellable *cancellable, GError **error)
+{
+  return owner != NULL ? dba_core_open_embedder (DBA_CORE (owner), cancellable, error) : NULL;
+}
+
+/* A guard with nothing in memory, as a new process has. It only holds the search's state. */
+static DbaGuard *
+new_holder (gboolean blend)
+{
+  static const DbaSearchSource source = { dup_no_url, open_embedder };
+  DbaGuard *first = g_hash_table_lookup (guards, "academic");
+  DbaGuard *holder = dba_guard_new ("merged", dba_guard_get_connection (first), NULL, NULL);
+
+  dba_search_state_attach (holder, &source, blend ? G_OBJECT (core) : NULL);
+  return holder;
+}
+
+static DbaFound *
+search (DbaGuard *holder, DbaCatalog *catalog, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  DbaFound *found =
+      dba_table_search_run (holder, catalog, text, N_HITS, DBA_SEARCH_FAVOUR_HOT, NULL, &error);
+
+  g_assert_no_error (error);
+  return found;
+}
+
+/* Returns: the seconds until a search has all that it needs. */
+static double
+warm_up (DbaGuard *holder, DbaCatalog *catalog, gboolean blend)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  for (;;)
+    {
+      g_autoptr (DbaFound) found = search (holder, catalog, "anything");
+
+      if (found->blended == blend)
+        return (g_get_monotonic_time () - start) / 1e6;
+      if (found->n_embedded == 0)
+        g_error ("%s", found->problems->len > 0 ? (char *) found->problems->pdata[0] : "No model");
+    }
+}
+
+/* The wait for the question's own embedding is the server's time, and is given apart. */
+static void
+measure (DbaCatalog *catalog, gboolean blend)
+{
+  g_autoptr (DbaGuard) first = new_holder (blend);
+  g_autoptr (DbaGuard) holder = new_holder (blend);
+  double making = warm_up (first, catalog, blend);
+  double loading = warm_up (holder, catalog, blend);
+  gint64 waited_us = 0;
+  Tally tally = { 0 };
+
+  for (guint i = 0; i < questions->len; i++)
+    {
+      const Question *question = questions->pdata[i];
+      gint64 start = g_get_monotonic_time ();
+      g_autoptr (DbaFound) found = search (holder, catalog, question->text);
+
+      count (&tally, question, found->tables, g_get_monotonic_time () - start - found->waited_us);
+      waited_us += found->waited_us;
+      g_assert_cmpint (found->blended, ==, blend);
+    }
+
+  print_tally (&tally, blend ? "Blended" : "Keywords", catalog);
+  if (is_for_recall ()
+      && (tally.n_covered[0] + tally.n_covered[1] < TARGET * questions->len
+          || tally.n_covered[1] < SQL_EVAL_TARGET * tally.n_asked[1]))
+    g_test_fail_printf ("A target was missed");
+  g_print ("%17s indexing takes %.2f s, and a new process's first search %.2f s", "", making,
+           loading);
+  if (blend)
+    g_print ("; the server embeds a question in %.1f ms", waited_us / 1e3 / questions->len);
   g_print ("\n");
 }
 
-static void
-compare (void)
+static gboolean
+load_questions (void)
 {
-  const guint sizes[] = { 1, 2000, 20000 };
   g_autofree char *path = NULL;
   g_autofree char *text = NULL;
   g_auto (GStrv) lines = NULL;
 
-  if ((folder = dba_test_build_data_path ("text2sql")) == NULL)
-    return;
+  if (folder != NULL || (folder = dba_test_build_data_path ("text2sql")) == NULL)
+    return folder != NULL;
 
   path = g_build_filename (folder, "questions.jsonl", NULL);
   g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
@@ -237,24 +349,39 @@ compare (void)
       add_question (object);
     }
 
-  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
-    {
-      g_autoptr (DbaCatalog) catalog = merge_catalogs (sizes[i]);
-      sqlite3 *peer = open_peer (catalog);
+  return TRUE;
+}
 
-      measure (catalog, NULL, i == 0);
-      measure (catalog, peer, i == 0);
-      sqlite3_close (peer);
-    }
+static void
+compare (gconstpointer min_tables)
+{
+  g_autoptr (DbaCatalog) catalog = NULL;
+
+  if (!load_questions ())
+    return;
+
+  catalog = merge_catalogs (GPOINTER_TO_UINT (min_tables));
+  measure_peer (catalog);
+  measure (catalog, FALSE);
+  if (g_getenv ("DBAGENT_EMBED_MODEL") != NULL)
+    measure (catalog, TRUE);
 }
 
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GError) error = NULL;
+
   dba_test_init (&argc, &argv);
+  core = dba_core_new (NULL);
+  dba_settings_load (dba_core_get_settings (core), g_get_home_dir (), NULL, &error);
+  g_assert_no_error (error);
+
   questions = g_ptr_array_new ();
   guards = g_hash_table_new (g_str_hash, g_str_equal);
-  g_test_add_func ("/search", compare);
+  g_test_add_data_func ("/search/recall", GUINT_TO_POINTER (1), compare);
+  g_test_add_data_func ("/search/2000", GUINT_TO_POINTER (2000), compare);
+  g_test_add_data_func ("/search/20000", GUINT_TO_POINTER (20000), compare);
 
   return g_test_run ();
 }
