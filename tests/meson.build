@@ -44,9 +44,10 @@ suites = {
   'sql': ['index-spec', 'script', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
     'stats'],
-  'tools': ['index-advice', 'index-builds', 'mend', 'repair', 'rewrites', 'validate'],
-  'ui': ['chat-text', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot', 'schema',
-    'sql-document', 'transcript'],
+  'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
+    'rewrites', 'validate'],
+  'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot',
+    'schema', 'sql-document', 'transcript'],
 }
 
 foreach folder, names : suites

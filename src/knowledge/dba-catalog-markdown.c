@@ -57,12 +57,12 @@ dba_catalog_markdown_append_summary (GString *out, DbaGuard *guard, DbaCatalog *
     }
   n_tables = catalog->tables->len - n_views;
 
-  dba_markdown_append_text (out, catalog->server_version);
+  dba_markdown_append_text (g_string_append_c (out, '*'), catalog->server_version);
   g_string_append_printf (g_string_append (out, " · "),
                           ngettext ("%'u table", "%'u tables", n_tables), n_tables);
   if (n_views > 0)
     g_string_append_printf (g_string_append (out, " · "),
                             ngettext ("%'u view", "%'u views", n_views), n_views);
-  g_string_append (out, "\n\n");
+  g_string_append (out, "*\n\n");
   dba_catalog_markdown_append_paragraphs (out, policy->description);
 }

@@ -5,7 +5,7 @@
 #define MIN_HUB_REFERRERS 3
 #define MAX_LOOKUP_COLUMNS 3
 #define MAX_LINK_EXTRAS 2
-#define MAX_NAME_WORDS 4
+#define MAX_NAME_WORDS 12
 #define MAX_QUESTION_WORDS 500
 
 static void
@@ -193,7 +193,7 @@ split_words (const char *text)
   return g_strsplit (g_strchomp (words->str), " ", MAX_QUESTION_WORDS);
 }
 
-/* The keys of its words, and of each short run of them. */
+/* The keys of its words, and of each run of them that could be a name. */
 static GHashTable *
 list_phrases (const char *question)
 {

@@ -89,6 +89,8 @@ def test_sample_quotes_the_name(tool, shop):
     ("describe_table", {"table": "orders"}),
     ("list_relations", {}),
     ("get_schema_graph", {}),
+    ("data_dictionary", {}),
+    ("database_insights", {"query": "How do orders relate to the rest?"}),
 ])
 def test_what_is_out_of_scope_is_absent(tool, name, arguments):
     assert "customers" not in json.dumps(tool(name, "--scope", "orders", **arguments))
@@ -185,3 +187,33 @@ def test_search_brings_the_table_that_links_two_matches(tool, shop):
 
 def test_search_takes_operators_for_text(tool):
     assert names(tool("search_tables", query='"customers" NOT (* NEAR:'))[0] == "customers"
+
+
+def test_validation_gives_a_verdict_and_changes_nothing(tool, shop):
+    before = shop.read_bytes()
+    assert tool("validate_query", sql="DELETE FROM orders")["data"] == {
+        "valid": True, "error": None, "dialect": "sqlite"}
+    wrong = tool("validate_query", sql="SELECT totl FROM orders")["data"]
+    assert not wrong["valid"] and "totl" in wrong["error"] and "orders.total" in wrong["advice"]
+    assert not tool("validate_query", sql="DROP TABLE orders", status=3)["data"]["valid"]
+    assert shop.read_bytes() == before
+
+
+def test_a_fetched_row_keeps_its_digits(tool):
+    result = tool("fetch_row", sql="SELECT email, 9007199254740993 n FROM customers ORDER BY id")
+    assert result["data"].pop("execution_time_ms") >= 0 and "alder@" not in result["text"]
+    assert result["data"] == {"driver": "sqlite", "found": True,
+                              "row": {"email": "alder@example.com", "n": 9007199254740993}}
+    absent = tool("fetch_row", sql="SELECT * FROM customers WHERE 0")["data"]
+    assert (absent["found"], absent["row"]) == (False, None)
+
+
+def test_dictionary_command(dbagent, shop):
+    def headings(*arguments):
+        text = dbagent("dictionary", "--db", shop, *arguments).stdout
+        return [line[3:] for line in text.splitlines() if line.startswith("## ")]
+
+    assert headings() == ["big_orders", "customers", "orders"]
+    assert headings("ORDERS", "customers") == ["orders", "customers"]
+    assert headings("--scope", "customers") == ["customers"]
+    assert "customers" in dbagent("dictionary", "--db", shop, "custmers", status=1).stderr

@@ -150,22 +150,53 @@ new_result (DbaDocumentRow *self)
   return card;
 }
 
+/* A listing's label has its own. */
+static void
+set_attributes (GtkWidget *widget, PangoAttrList *attributes)
+{
+  if (GTK_IS_LABEL (widget) && gtk_label_get_attributes (GTK_LABEL (widget)) == NULL)
+    gtk_label_set_attributes (GTK_LABEL (widget), attributes);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    set_attributes (child, attributes);
+}
+
+/* Such as the counts under a table's name: a paragraph that is in italics throughout. */
+static gboolean
+is_byline (const DbaBlock *block)
+{
+  return block->kind == DBA_BLOCK_PARAGRAPH && g_str_has_prefix (block->text, "<i>")
+         && g_strcmp0 (strstr (block->text, "</i>"), "</i>") == 0;
+}
+
+static GtkWidget *
+new_block (DbaBlock *block)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autofree char *level = g_strdup_printf ("level-%u", block->level);
+  GtkWidget *view = dba_block_view_new (block);
+
+  /* Where most words are names, a tint behind each is noise. 0 would mean "inherit". */
+  pango_attr_list_insert (attributes, pango_attr_background_alpha_new (1));
+  if (block->kind == DBA_BLOCK_HEADING)
+    gtk_widget_add_css_class (view, level);
+  if (is_byline (block))
+    {
+      gtk_widget_add_css_class (view, "byline");
+      pango_attr_list_insert (attributes, pango_attr_style_new (PANGO_STYLE_NORMAL));
+    }
+  set_attributes (view, attributes);
+
+  return view;
+}
+
 static GtkWidget *
 build (gpointer item)
 {
   DbaDocumentRow *self = item;
-  GtkWidget *view = NULL;
-  char level[] = "level-0";
 
-  if (self->block == NULL)
-    return new_result (self);
-
-  view = dba_block_view_new (self->block);
-  level[strlen (level) - 1] += self->block->level;
-  if (self->block->kind == DBA_BLOCK_HEADING)
-    gtk_widget_add_css_class (view, level);
-
-  return view;
+  return self->block != NULL ? new_block (self->block) : new_result (self);
 }
 
 static int

@@ -34,6 +34,13 @@ add_table_item (GMenu *section, const char *label, const char *action, const Dba
   add_item (section, label, action, g_variant_new ("(ss)", table->schema, table->name));
 }
 
+static void
+add_note_item (GMenu *section, const DbaTable *table, const char *column)
+{
+  add_item (section, _ ("Add _Note…"), "schema.note",
+            g_variant_new ("(sss)", table->schema, table->name, column));
+}
+
 static GVariant *
 new_select (DbaCatalog *catalog, const DbaTable *table, const char *name)
 {
@@ -88,6 +95,7 @@ add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
     }
   else
     add_item (section, _ ("Change the Agent’s Sc_ope…"), "win.show-safety", NULL);
+  add_note_item (section, node->table, "");
 
   add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
 }
@@ -115,6 +123,7 @@ add_column_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in
     add_item (
         section, masked ? _ ("Show to the _Model") : _ ("Mask from the _Model"), "schema.mask",
         g_variant_new ("(sssb)", node->schema, node->table->name, node->column->name, !masked));
+  add_note_item (section, node->table, node->column->name);
 
   add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
 }

@@ -4,6 +4,7 @@
 #include "base/dba-task.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/knowledge/dba-lesson-dialog.h"
 #include "ui/schema/dba-catalog-loader.h"
 #include "ui/schema/dba-schema-masks.h"
 #include "ui/schema/dba-schema-outline.h"
@@ -241,6 +242,19 @@ mask_action (GtkWidget *widget, const char *name, GVariant *column)
 }
 
 static void
+note_action (GtkWidget *widget, const char *name, GVariant *subject)
+{
+  DbaSchemaPane *self = DBA_SCHEMA_PANE (widget);
+  DbaCatalog *catalog = dba_catalog_loader_get_catalog (self->loader);
+  const char *schema = NULL, *table_name = NULL, *column = NULL;
+  const DbaTable *table = NULL;
+
+  g_variant_get (subject, "(&s&s&s)", &schema, &table_name, &column);
+  if ((table = dba_catalog_get_table (catalog, schema, table_name)) != NULL)
+    dba_lesson_dialog_annotate (widget, self->guard, catalog, table, column);
+}
+
+static void
 dba_schema_pane_dispose (GObject *object)
 {
   DbaSchemaPane *self = DBA_SCHEMA_PANE (object);
@@ -278,6 +292,7 @@ dba_schema_pane_class_init (DbaSchemaPaneClass *klass)
   gtk_widget_class_install_action (widget_class, "schema.refresh", NULL, refresh_action);
   gtk_widget_class_install_action (widget_class, "schema.copy", "s", copy_action);
   gtk_widget_class_install_action (widget_class, "schema.mask", "(sssb)", mask_action);
+  gtk_widget_class_install_action (widget_class, "schema.note", "(sss)", note_action);
 }
 
 static void

@@ -1,0 +1,107 @@
+"""The data dictionary, reports and validation, through the real window."""
+
+import base64
+import json
+import re
+import sqlite3
+
+from support.model_server import call, say
+from support.pictures import count_colors
+
+BLUE = "#3584e4"
+SECTIONS = [
+    {"heading": "<b>Total</b>", "prose": "We sold {sold}. ![x](http://example.com/{sold})",
+     "sql": "SELECT sum(total) AS sold, '<script>' || char(10) || 'x' AS tag FROM orders"},
+    {"heading": "By day", "sql": "SELECT placed, total FROM orders", "chart": "bar"},
+]
+
+
+def change(path, script):
+    with sqlite3.connect(path) as database:
+        database.executescript(script)
+    database.close()
+
+
+def export(window, label, path):
+    window.click("Export Document")
+    window.click(f"Save as {label}…")
+    window.find("Save", "button")
+    window.wait(lambda: window.desktop.run("xdotool", "getwindowfocus") != window.id, "the chooser")
+    window.key("ctrl+a")
+    window.type(str(path))
+    window.key("Return")
+    window.wait_gone("Save", "button")
+    return window.wait(lambda: path.exists() and path.read_text(), "the file")
+
+
+def test_dictionary_insights_and_validation(launch, dbagent, shop, tmp_path):
+    change(shop, "BEGIN;" + "".join(f"CREATE TABLE z{i} (id INTEGER PRIMARY KEY, c{i}x TEXT);"
+                                    for i in range(2000)) + "COMMIT")
+    window = launch("--db", shop)
+    window.activate("win.show-dictionary")
+    page = window.find("Document")
+    window.find(containing="Data Dictionary of", within=page)
+    assert sum(1 for _ in page.walk()) < 1000
+    assert export(window, "Markdown", tmp_path / "all.md") == dbagent(
+        "dictionary", "--db", shop).stdout
+
+    window.find("Search the Dictionary").set_text("c1999x")
+    window.find("z1999", "label", within=page)
+    window.click("Insights")
+    window.find(containing="No Results Found")
+    window.find("Search the Dictionary").set_text("personal")
+    window.find(containing="customers.email", within=window.find("Document"))
+
+    window.point(window.find("orders", "tree item"), button=3)
+    window.point(window.find("Document", "menu item"))
+    window.find(containing="orders_placed")
+    window.find("All Tables")
+
+    for sql, verdict in [("DELETE FROM orders", "is valid"), ("SELECT totl FROM orders", "totl")]:
+        window.activate("win.open-sql", repr(sql))
+        window.find("SQL Editor", containing=sql)
+        window.click("More Ways to Run")
+        window.click("Validate Without Running")
+        window.find(role="label", containing=verdict)
+
+
+def test_report_exports_and_runs_again_when_resumed(launch, dbagent, shop, model, tmp_path):
+    window = launch("--db", shop, "--theme", "dark", *model.flags)
+    window.find("orders", "tree item")
+    model.script(call("report", title="Sales", sections=SECTIONS), say("There it is"))
+    window.ask("Generate a report on sales")
+    window.find(containing="We sold 237.75", within=window.find("Document"))
+    window.find("total by placed", "image")
+
+    markdown = export(window, "Markdown", tmp_path / "my sales.md")
+    assert "![total by placed](my%20sales-chart-2.png)" in markdown
+    colors = count_colors(tmp_path / "my sales-chart-2.png")
+    assert sorted(colors, key=colors.get)[-2:] == [BLUE, "#ffffff"]
+
+    html = export(window, "HTML", tmp_path / "sales.html")
+    picture, = re.findall(r'(?:src|href)="([^"]*)"', html)
+    assert base64.b64decode(picture.removeprefix("data:image/png;base64,")) == (
+        tmp_path / "my sales-chart-2.png").read_bytes()
+    assert "<h2>&lt;b&gt;Total&lt;/b&gt;</h2>" in html and "&lt;script&gt;<br>x</td>" in html
+
+    # Showing the report did not run it a second time.
+    audit = tmp_path / "home/.local/state/dbagent/audit.jsonl"
+    assert [json.loads(line)["event"] for line in audit.read_text().splitlines()] == ["read"] * 2
+    window.close()
+
+    change(shop, "DELETE FROM orders WHERE id = 1")
+    assert "We sold 237.75" in dbagent("conversations", "export", "last").stdout
+    window = launch("--db", shop, "--resume", "last", *model.flags)
+    window.find(containing="We sold 117.25")
+
+
+def test_report_waits_to_be_run_on_production(launch, dbagent, shop):
+    dbagent("db", "add", "live", shop, "--production")
+    window = launch("--db", "live")
+    window.activate("win.open-tab", repr(json.dumps(
+        {"kind": "document", "key": "k", "title": "Sales", "database": "live",
+         "sections": SECTIONS})))
+    window.find(containing="not run yet")
+    window.find(containing="We sold —")
+    window.click("Run")
+    window.find(containing="We sold 237.75")
