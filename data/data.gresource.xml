@@ -114,6 +114,7 @@
     <file>icons/scalable/actions/dba-index-symbolic.svg</file>
     <file>icons/scalable/actions/dba-key-symbolic.svg</file>
     <file>icons/scalable/actions/dba-link-symbolic.svg</file>
+    <file>icons/scalable/actions/dba-plan-symbolic.svg</file>
     <file>icons/scalable/actions/dba-routine-symbolic.svg</file>
     <file>icons/scalable/actions/dba-send-symbolic.svg</file>
     <file>icons/scalable/actions/dba-structure-symbolic.svg</file>

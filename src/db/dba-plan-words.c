@@ -38,6 +38,13 @@ dba_plan_format_count (double count)
 }
 
 char *
+dba_plan_format_cost (double cost)
+{
+  return cost < 100 ? g_strdup_printf ("%.3g", round (cost * 100) / 100)
+                    : dba_plan_format_count (cost);
+}
+
+char *
 dba_plan_format_share (double share)
 {
   if (isnan (share))
@@ -46,12 +53,6 @@ dba_plan_format_share (double share)
     return g_strdup ("<1%");
 
   return g_strdup_printf ("%.0f%%", share < 1 ? MIN (share * 100, 99) : 100);
-}
-
-gboolean
-dba_plan_is_timed (const DbaPlan *self)
-{
-  return !isnan (dba_plan_get_root (self)->self_ms);
 }
 
 char *
@@ -134,7 +135,7 @@ describe_node (const DbaPlanNode *node)
   if (node->processes > 1)
     append_figure (figures, "; processes %s", dba_plan_format_count, node->processes);
   if (isnan (node->self_ms))
-    append_figure (figures, "; cost %s", dba_plan_format_count, node->total_cost);
+    append_figure (figures, "; cost %s", dba_plan_format_cost, node->total_cost);
   if (isnan (node->rows))
     append_figure (figures, "; table rows %s", dba_plan_format_count, node->table_rows);
   if (node->buffers_read > 0)

@@ -10,11 +10,11 @@ char *dba_plan_format_time (double ms);
 /* Such as "1,204" or "1.25M". */
 char *dba_plan_format_count (double count);
 
+/* The same, with decimals for a small one. */
+char *dba_plan_format_cost (double cost);
+
 /* A fraction as a percentage, which is 0% or 100% only when it is exactly so. */
 char *dba_plan_format_share (double share);
 
 /* What a node works on, such as "orders o"; NULL for nothing. */
 char *dba_plan_node_dup_target (const DbaPlanNode *node);
-
-/* Whether each node has a time of its own. */
-gboolean dba_plan_is_timed (const DbaPlan *self);

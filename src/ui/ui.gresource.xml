@@ -45,6 +45,11 @@
     <file>ui/models/dba-model-dialog.ui</file>
     <file>ui/models/dba-model-overview.ui</file>
     <file>ui/models/dba-provider-page.ui</file>
+    <file>ui/plan/dba-plan-inspector.ui</file>
+    <file>ui/plan/dba-plan-page.ui</file>
+    <file>ui/plan/dba-plan-pane.ui</file>
+    <file>ui/plan/dba-plan-view.ui</file>
+    <file>ui/plan/plan.css</file>
     <file>ui/preferences/dba-preferences.ui</file>
     <file>ui/preferences/preferences.css</file>
     <file>ui/safety/dba-account-page.ui</file>

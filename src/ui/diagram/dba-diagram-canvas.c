@@ -1,5 +1,7 @@
 #include "ui/diagram/dba-diagram-canvas.h"
 
+#include "ui/diagram/dba-pan-zoom.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -8,8 +10,6 @@
 #define NAMES_ZOOM 0.35
 #define MAX_ZOOM 3.0
 #define READABLE_ZOOM 0.8
-#define WHEEL_ZOOM 1.15
-#define WHEEL_STEP 60.0
 #define KEY_STEP 20.0
 #define DRAG_THRESHOLD 4.0
 
@@ -21,9 +21,7 @@ struct _DbaDiagramCanvas
   DbaPainter *painter;
   void (*follow) (DbaDiagramCanvas *self); /* frames the view at each new size, or NULL */
 
-  graphene_point_t pointer;
   graphene_point_t dragged; /* how far the present drag has been followed */
-  double pinched;           /* and the present pinch */
 };
 
 enum
@@ -78,8 +76,9 @@ center (DbaDiagramCanvas *self, const graphene_rect_t *rect)
 
 /* By pixels of the view. The diagram never leaves the view's middle, so it cannot get lost. */
 static void
-pan (DbaDiagramCanvas *self, double dx, double dy)
+pan (gpointer widget, double dx, double dy)
 {
+  DbaDiagramCanvas *self = widget;
   DbaScene *scene = &self->scene;
   graphene_rect_t range = dba_scene_get_bounds (scene);
 
@@ -93,8 +92,9 @@ pan (DbaDiagramCanvas *self, double dx, double dy)
 }
 
 static void
-zoom_at (DbaDiagramCanvas *self, double factor, double x, double y)
+zoom_at (gpointer widget, double factor, double x, double y)
 {
+  DbaDiagramCanvas *self = widget;
   double old = self->scene.zoom, least = MIN (MIN_ZOOM, get_fitting_zoom (self));
 
   self->scene.zoom = CLAMP (old * factor, least, MAX_ZOOM);
@@ -140,7 +140,7 @@ step (DbaDiagramCanvas *self, int dx, int dy, GdkModifierType state)
   GdkRectangle area;
 
   if (state & GDK_CONTROL_MASK)
-    pan (self, dx * WHEEL_STEP, dy * WHEEL_STEP);
+    pan (self, dx * DBA_PAN_STEP, dy * DBA_PAN_STEP);
   else if (state & GDK_SHIFT_MASK && self->scene.selected >= 0)
     move_selected (self, dx * KEY_STEP, dy * KEY_STEP);
   else if (next >= 0)
@@ -215,43 +215,8 @@ drag_update_cb (DbaDiagramCanvas *self, double x, double y)
 static void
 motion_cb (DbaDiagramCanvas *self, double x, double y)
 {
-  self->pointer = (graphene_point_t){ x, y };
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
                                    dba_scene_pick (&self->scene, x, y) >= 0 ? NULL : "grab");
-}
-
-static gboolean
-scroll_cb (DbaDiagramCanvas *self, double dx, double dy, GtkEventControllerScroll *scroll)
-{
-  GdkModifierType state =
-      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
-  double unit =
-      gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_STEP : 1;
-
-  if (state & GDK_CONTROL_MASK)
-    zoom_at (self, pow (WHEEL_ZOOM, -dy * unit / WHEEL_STEP), self->pointer.x, self->pointer.y);
-  else if (state & GDK_SHIFT_MASK)
-    pan (self, dy * unit, dx * unit);
-  else
-    pan (self, dx * unit, dy * unit);
-
-  return GDK_EVENT_STOP;
-}
-
-static void
-pinch_begin_cb (DbaDiagramCanvas *self)
-{
-  self->pinched = 1;
-}
-
-static void
-pinch_cb (DbaDiagramCanvas *self, double scale, GtkGesture *pinch)
-{
-  double x = 0, y = 0;
-
-  gtk_gesture_get_bounding_box_center (pinch, &x, &y);
-  zoom_at (self, scale / self->pinched, x, y);
-  self->pinched = scale;
 }
 
 /* Until the next picture is ready, the last one is moved and scaled to where it belongs. */
@@ -320,9 +285,6 @@ dba_diagram_canvas_class_init (DbaDiagramCanvasClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, drag_begin_cb);
   gtk_widget_class_bind_template_callback (widget_class, drag_update_cb);
   gtk_widget_class_bind_template_callback (widget_class, motion_cb);
-  gtk_widget_class_bind_template_callback (widget_class, scroll_cb);
-  gtk_widget_class_bind_template_callback (widget_class, pinch_begin_cb);
-  gtk_widget_class_bind_template_callback (widget_class, pinch_cb);
 }
 
 static void
@@ -330,6 +292,7 @@ dba_diagram_canvas_init (DbaDiagramCanvas *self)
 {
   self->painter = dba_painter_new (GTK_WIDGET (self), new_picture);
   gtk_widget_init_template (GTK_WIDGET (self));
+  dba_pan_zoom_attach (GTK_WIDGET (self), pan, zoom_at);
 }
 
 /* All of the diagram; or if no name could then be read, the part round its busiest table. */

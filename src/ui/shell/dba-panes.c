@@ -17,6 +17,7 @@ struct _DbaPanes
   GtkWidget *to_workspace;   /* in the chat's header */
   GtkWidget *to_chat;        /* in the workspace's */
   GtkWidget *sidebar_button; /* in the workspace's, for when it is leftmost */
+  GtkWidget *back_button;    /* in the workspace's, for when it is alone */
   GSettings *state;
 
   int width;
@@ -25,6 +26,7 @@ struct _DbaPanes
   gboolean chat_closed;        /* by the person, where both would fit */
   gboolean workspace_in_front; /* where only one fits */
   gboolean sidebar_closed;
+  gboolean workspace_alone;
 };
 
 G_DEFINE_FINAL_TYPE (DbaPanes, dba_panes, GTK_TYPE_WIDGET)
@@ -54,14 +56,19 @@ update_title_buttons (DbaPanes *self)
 static void
 update (DbaPanes *self)
 {
-  gboolean workspace = self->workspace_filled && (both_fit (self) || self->workspace_in_front);
-  gboolean chat = !workspace || (both_fit (self) && !self->chat_closed);
-  gboolean folded = self->width < SIDEBAR_WIDTH + (chat && workspace ? 2 * PANE_WIDTH + 60 : 480);
+  gboolean alone = self->workspace_alone;
+  gboolean workspace =
+      alone || (self->workspace_filled && (both_fit (self) || self->workspace_in_front));
+  gboolean chat = !alone && (!workspace || (both_fit (self) && !self->chat_closed));
+  gboolean folded =
+      alone || self->width < SIDEBAR_WIDTH + (chat && workspace ? 2 * PANE_WIDTH + 60 : 480);
 
   gtk_widget_set_visible (self->chat.widget, chat);
   gtk_widget_set_visible (self->workspace.widget, workspace);
   gtk_widget_set_visible (self->to_workspace, self->workspace_filled && !workspace);
-  gtk_widget_set_visible (self->sidebar_button, !chat);
+  gtk_widget_set_visible (self->sidebar_button, !chat && !alone);
+  gtk_widget_set_visible (self->to_chat, !alone);
+  gtk_widget_set_visible (self->back_button, alone);
   gtk_button_set_icon_name (GTK_BUTTON (self->to_chat),
                             chat ? "view-fullscreen-symbolic" : "user-available-symbolic");
   dba_ui_set_label (self->to_chat, chat ? _ ("Hide Conversation") : _ ("Show Conversation"));
@@ -210,6 +217,8 @@ dba_panes_new (DbaPane sidebar, DbaPane chat, DbaPane workspace, GSettings *stat
   self->to_chat =
       new_button ("user-available-symbolic", _ ("Show Conversation"), "win.toggle-chat");
   self->sidebar_button = new_sidebar_button ();
+  self->back_button = new_button ("go-previous-symbolic", _ ("Back"), "win.show-welcome");
+  adw_header_bar_pack_start (workspace.header, self->back_button);
   adw_header_bar_pack_start (chat.header, new_sidebar_button ());
   adw_header_bar_pack_end (chat.header, self->to_workspace);
   adw_header_bar_pack_start (workspace.header, self->sidebar_button);
@@ -233,6 +242,19 @@ dba_panes_set_workspace_filled (DbaPanes *self, gboolean filled)
   self->workspace_filled = filled;
   self->workspace_in_front &= filled;
   update (self);
+}
+
+void
+dba_panes_set_workspace_alone (DbaPanes *self, gboolean alone)
+{
+  self->workspace_alone = alone;
+  update (self);
+}
+
+gboolean
+dba_panes_get_workspace_alone (DbaPanes *self)
+{
+  return self->workspace_alone;
 }
 
 void

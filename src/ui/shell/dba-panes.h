@@ -19,6 +19,10 @@ GtkWidget *dba_panes_new (DbaPane sidebar, DbaPane chat, DbaPane workspace, GSet
 /* An empty workspace takes no room. */
 void dba_panes_set_workspace_filled (DbaPanes *self, gboolean filled);
 
+/* With no database, the workspace may have the window to itself, and a way back. */
+void dba_panes_set_workspace_alone (DbaPanes *self, gboolean alone);
+gboolean dba_panes_get_workspace_alone (DbaPanes *self);
+
 void dba_panes_show_sidebar (DbaPanes *self);
 void dba_panes_show_chat (DbaPanes *self);
 void dba_panes_show_workspace (DbaPanes *self);

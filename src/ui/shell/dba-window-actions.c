@@ -102,14 +102,24 @@ static void
 open_tab (DbaWindow *self, JsonObject *state)
 {
   dba_workspace_open_tab (self->workspace, state);
-  dba_panes_show_workspace (self->panes);
+  dba_window_show_workspace (self);
   json_object_unref (state);
 }
 
 static void
 open_tab_cb (DbaWindow *self, GVariant *parameter)
 {
-  open_tab (self, dba_json_parse_object (get_text (parameter), -1, NULL));
+  JsonObject *state = dba_json_parse_object (get_text (parameter), -1, NULL);
+
+  if (state != NULL)
+    open_tab (self, state);
+}
+
+static void
+show_welcome_cb (DbaWindow *self, GVariant *parameter)
+{
+  if (self->current == NULL)
+    dba_window_show_welcome (self, NULL);
 }
 
 static void
@@ -172,7 +182,8 @@ cancel_opening_cb (DbaWindow *self, GVariant *parameter)
 static void
 choose_file_cb (DbaWindow *self, GVariant *parameter)
 {
-  dba_ui_choose_file (GTK_WIDGET (self), _ ("Open a Database or Script"), NULL, file_chosen_cb);
+  dba_ui_choose_file (GTK_WIDGET (self), _ ("Open a Database, Script or Plan"), NULL,
+                      file_chosen_cb);
 }
 
 static void
@@ -269,8 +280,10 @@ static const struct
   { "open-conversation", "s", open_conversation_cb },
   { "open-database", "s", open_database_cb },
   { "open-demo", NULL, open_demo_cb },
+  { "open-plan", NULL, dba_window_choose_plan },
   { "open-sql", "s", open_sql_cb, .needs_database = TRUE },
   { "open-tab", "s", open_tab_cb },
+  { "paste-plan", NULL, dba_window_paste_plan },
   { "retry-opening", NULL, retry_opening_cb },
   { "run-sql", "s", run_sql_cb, .needs_database = TRUE },
   { "search-schema", NULL, search_schema_cb, .needs_database = TRUE },
@@ -285,6 +298,7 @@ static const struct
   { "show-safety", NULL, show_safety_cb, .needs_database = TRUE },
   { "show-shortcuts", NULL, show_shortcuts_cb },
   { "show-structure", "(ss)", show_structure_cb, .needs_database = TRUE },
+  { "show-welcome", NULL, show_welcome_cb },
   { "switch-database", "s", switch_database_cb },
   { "toggle-chat", NULL, toggle_chat_cb },
   { "toggle-sidebar", NULL, toggle_sidebar_cb },

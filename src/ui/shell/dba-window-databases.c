@@ -119,6 +119,8 @@ opened_cb (GObject *source, GAsyncResult *result, gpointer unused)
     add_database (self, g_steal_pointer (&opening->opened));
   else if (opening->loaded != NULL)
     dba_window_show_database (self, NULL); /* it can still be read, but asks no other database */
+  else if (self->current == NULL && error == NULL && dba_panes_get_workspace_alone (self->panes))
+    dba_window_show_workspace (self);
   else if (self->current == NULL && error == NULL)
     dba_window_show_welcome (self, NULL);
 
@@ -175,9 +177,12 @@ void
 dba_window_open_file (DbaWindow *self, GFile *file)
 {
   const char *path = g_file_peek_path (file);
+  g_autofree char *lower = g_ascii_strdown (path ?: "", -1);
 
   if (path == NULL)
     dba_ui_toast (GTK_WIDGET (self), _ ("Only files on this computer can be opened"));
+  else if (g_str_has_suffix (lower, ".json"))
+    dba_window_open_plan (self, file);
   else if (!g_str_has_suffix (path, ".sql"))
     dba_window_open (self, dba_opening_new (self->core, path));
   else

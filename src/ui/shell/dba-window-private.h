@@ -50,7 +50,15 @@ void dba_window_switch_database (DbaWindow *self, const char *id);
 void dba_window_close_database (DbaWindow *self, const char *id);
 void dba_window_open_conversation (DbaWindow *self, const char *id);
 
-/* dba-window.c. Either argument may be NULL. */
+/* dba-window-plans.c */
+void dba_window_open_plan (DbaWindow *self, GFile *file);
+void dba_window_choose_plan (DbaWindow *self, GVariant *unused);
+void dba_window_paste_plan (DbaWindow *self, GVariant *unused);
+
+/* dba-window.c. With no database, the workspace takes the place of the welcome page. */
+void dba_window_show_workspace (DbaWindow *self);
+
+/* The second argument of each may be NULL. */
 void dba_window_show_database (DbaWindow *self, DbaOpenDatabase *database);
 void dba_window_show_conversation (DbaWindow *self, DbaConversation *conversation);
 void dba_window_show_welcome (DbaWindow *self, const GError *error);

@@ -33,10 +33,31 @@ dba_window_show_welcome (DbaWindow *self, const GError *error)
   if (self->welcome != NULL)
     gtk_stack_remove (self->stack, self->welcome);
 
+  dba_panes_set_workspace_alone (self->panes, FALSE);
   self->welcome = dba_welcome_new (self->core, self->open, self->menu);
   dba_welcome_set_error (DBA_WELCOME (self->welcome), error);
   gtk_stack_add_child (self->stack, self->welcome);
   gtk_stack_set_visible_child (self->stack, self->welcome);
+}
+
+static void
+show_main_page (DbaWindow *self, gboolean workspace_alone)
+{
+  dba_panes_set_workspace_alone (self->panes, workspace_alone);
+  gtk_stack_set_visible_child (self->stack, self->main_page);
+  if (self->welcome != NULL)
+    gtk_stack_remove (self->stack, g_steal_pointer (&self->welcome));
+}
+
+void
+dba_window_show_workspace (DbaWindow *self)
+{
+  if (dba_workspace_get_n_pages (self->workspace) == 0)
+    return;
+
+  if (self->current == NULL && gtk_stack_get_visible_child (self->stack) != self->main_page)
+    show_main_page (self, TRUE);
+  dba_panes_show_workspace (self->panes);
 }
 
 /* The header bars take the connection's colour, and production is also said in words. */
@@ -76,9 +97,7 @@ dba_window_show_database (DbaWindow *self, DbaOpenDatabase *database)
   g_settings_set_string (self->state, "last-database",
                          database != NULL ? dba_open_database_get_id (database) : "");
 
-  gtk_stack_set_visible_child (self->stack, self->main_page);
-  if (self->welcome != NULL)
-    gtk_stack_remove (self->stack, g_steal_pointer (&self->welcome));
+  show_main_page (self, FALSE);
 }
 
 static void
@@ -92,7 +111,11 @@ show_result_cb (DbaWindow *self, const char *title, DbaToolResult *result, gbool
 static void
 pages_changed_cb (DbaWindow *self)
 {
-  dba_panes_set_workspace_filled (self->panes, dba_workspace_get_n_pages (self->workspace) > 0);
+  gboolean filled = dba_workspace_get_n_pages (self->workspace) > 0;
+
+  dba_panes_set_workspace_filled (self->panes, filled);
+  if (!filled && self->current == NULL && dba_panes_get_workspace_alone (self->panes))
+    dba_window_show_welcome (self, NULL);
 }
 
 static gboolean
@@ -260,6 +283,12 @@ dba_window_launch (DbaWindow *self, const DbaLaunch *launch, GPtrArray *openings
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
     if (g_str_has_suffix (*name, ".sql"))
       g_ptr_array_add (self->scripts, g_file_new_for_commandline_arg (*name));
+    else if (g_str_has_suffix (*name, ".json"))
+      {
+        g_autoptr (GFile) file = g_file_new_for_commandline_arg (*name);
+
+        dba_window_open_plan (self, file);
+      }
 
   for (guint i = 0; i < openings->len; i++)
     dba_window_open (self, openings->pdata[i]);

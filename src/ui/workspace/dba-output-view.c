@@ -24,6 +24,8 @@ struct _DbaOutputView
   AdwStatusPage *status;
   AdwBin *chart_bin;
   GtkStackPage *chart_page;
+  AdwBin *plan_bin;
+  GtkStackPage *plan_page;
   AdwBin *structure_bin;
   GtkStackPage *structure_page;
   AdwBin *log_bin;
@@ -297,7 +299,8 @@ update_log (DbaOutputView *self)
   if (is_script)
     g_signal_connect_object (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (log)), "activate",
                              G_CALLBACK (log_activate_cb), self, G_CONNECT_SWAPPED);
-  if (is_showing (self, "log") || (self->fix_action != NULL && is_showing (self, "structure")))
+  if (is_showing (self, "log") || is_showing (self, "plan")
+      || (self->fix_action != NULL && is_showing (self, "structure")))
     gtk_stack_set_visible_child_name (self->stack, "rows");
   adw_bin_set_child (self->log_bin, log);
   gtk_stack_page_set_visible (self->log_page, is_script);
@@ -402,6 +405,8 @@ dba_output_view_class_init (DbaOutputViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, status);
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, chart_bin);
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, chart_page);
+  gtk_widget_class_bind_template_child (widget_class, DbaOutputView, plan_bin);
+  gtk_widget_class_bind_template_child (widget_class, DbaOutputView, plan_page);
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, structure_bin);
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, structure_page);
   gtk_widget_class_bind_template_child (widget_class, DbaOutputView, log_bin);
@@ -469,4 +474,18 @@ dba_output_view_invite (DbaOutputView *self, const char *fix_action)
   gtk_stack_page_set_visible (self->chart_page, FALSE);
   show_status (self, "dba-table-symbolic", _ ("No Results Yet"),
                _ ("Press Ctrl+Enter to run the statement at the cursor"));
+}
+
+AdwBin *
+dba_output_view_offer_plan (DbaOutputView *self)
+{
+  gtk_stack_page_set_visible (self->plan_page, TRUE);
+  return self->plan_bin;
+}
+
+void
+dba_output_view_show_plan (DbaOutputView *self)
+{
+  gtk_widget_set_visible (self->error_box, FALSE);
+  gtk_stack_set_visible_child_name (self->stack, "plan");
 }

@@ -27,3 +27,7 @@ void dba_output_view_show_rows (DbaOutputView *self, const DbaRunRequest *reques
 /* For an editor: says how to run a statement, and from then on offers @fix_action beside one that
  * the engine rejects. */
 void dba_output_view_invite (DbaOutputView *self, const char *fix_action);
+
+/* Adds a Plan page, and lends the bin for the caller to fill. */
+AdwBin *dba_output_view_offer_plan (DbaOutputView *self);
+void dba_output_view_show_plan (DbaOutputView *self);

@@ -5,6 +5,8 @@
 #include "ui/editor/dba-find-bar.h"
 #include "ui/editor/dba-parameter-bar.h"
 #include "ui/editor/dba-sql-document.h"
+#include "ui/editor/dba-validation.h"
+#include "ui/plan/dba-plan-page.h"
 #include "ui/workspace/dba-output-view.h"
 #include "ui/workspace/dba-query-prompts.h"
 
@@ -26,10 +28,11 @@ struct _DbaQueryPage
   GtkStack *run_stack;
   GtkWidget *run_button;
   GtkWidget *stop_button;
-  GtkWidget *switcher;
   GtkWidget *transaction_bar;
   DbaOutputView *output;
-  DbaFindBar *find_bar; /* made when it is first wanted */
+  AdwBin *plan_bin;
+  DbaPlanPage *plan;    /* made when it is first wanted */
+  DbaFindBar *find_bar; /* likewise */
 
   DbaCore *core;
   DbaGuard *guard;
@@ -154,6 +157,13 @@ format_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 
 /* Running */
 
+static gboolean
+is_busy (DbaQueryPage *self)
+{
+  return dba_output_view_get_busy (self->output)
+         || (self->plan != NULL && dba_plan_page_get_busy (self->plan));
+}
+
 static DbaRunRequest
 prepare_request (DbaQueryPage *self, DbaScript *script)
 {
@@ -183,7 +193,7 @@ start_run (GtkWidget *widget, gpointer data)
   DbaRunRequest request = prepare_request (self, excerpt->script);
 
   /* A second press must not cancel, or repeat, a write that is under way. */
-  if (values == NULL || dba_output_view_get_busy (self->output))
+  if (values == NULL || is_busy (self))
     return;
 
   request.first = excerpt->first;
@@ -243,24 +253,49 @@ read_to_run_cb (GObject *view, GAsyncResult *result, gpointer unused)
 }
 
 static void
-run_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+read_statements (DbaQueryPage *self, DbaExtent extent, GAsyncReadyCallback callback, gpointer data)
 {
-  DbaQueryPage *self = DBA_QUERY_PAGE (widget);
-
   /* Half of a file that is still being read could end in half a statement. */
-  if (dba_output_view_get_busy (self->output) || dba_sql_document_is_loading (self->document))
+  if (is_busy (self) || dba_sql_document_is_loading (self->document))
     return;
 
   gtk_source_completion_hide (gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view)));
-  dba_sql_view_read_async (self->view,
-                           g_str_equal (action, "query.run") ? DBA_EXTENT_CURRENT : DBA_EXTENT_ALL,
-                           read_to_run_cb, NULL);
+  dba_sql_view_read_async (self->view, extent, callback, data);
+}
+
+static void
+run_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  read_statements (DBA_QUERY_PAGE (widget),
+                   g_str_equal (action, "query.run") ? DBA_EXTENT_CURRENT : DBA_EXTENT_ALL,
+                   read_to_run_cb, NULL);
+}
+
+static void
+read_to_validate_cb (GObject *view, GAsyncResult *result, gpointer unused)
+{
+  DbaQueryPage *self = NULL;
+  DbaExcerpt *excerpt = finish_reading (view, result, &self);
+
+  if (excerpt != NULL)
+    dba_validation_start (self->view, self->guard, excerpt);
+}
+
+static void
+validate_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  dba_sql_view_read_async (DBA_QUERY_PAGE (widget)->view, DBA_EXTENT_CURRENT, read_to_validate_cb,
+                           NULL);
 }
 
 static void
 stop_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  dba_output_view_stop (DBA_QUERY_PAGE (widget)->output);
+  DbaQueryPage *self = DBA_QUERY_PAGE (widget);
+
+  dba_output_view_stop (self->output);
+  if (self->plan != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self->plan), "plan.stop", NULL);
 }
 
 static void
@@ -293,11 +328,10 @@ update_transaction_bar (DbaQueryPage *self)
 static void
 busy_cb (DbaQueryPage *self)
 {
-  gboolean busy = dba_output_view_get_busy (self->output);
+  gboolean busy = is_busy (self);
 
   gtk_stack_set_visible_child (self->run_stack, busy ? self->stop_button : self->run_button);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "query.stop", busy);
-  gtk_widget_set_visible (self->switcher, dba_output_view_get_run (self->output) != NULL);
   update_transaction_bar (self);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
@@ -329,6 +363,50 @@ statement_chosen_cb (DbaQueryPage *self, guint index)
 
   if (is_output_current (self))
     dba_sql_view_go_to (self->view, script->statements[index].start.offset);
+}
+
+/* Explaining */
+
+static void
+ensure_plan (DbaQueryPage *self)
+{
+  if (self->plan != NULL)
+    return;
+
+  self->plan = DBA_PLAN_PAGE (dba_plan_page_new_for_editor (self->guard));
+  adw_bin_set_child (self->plan_bin, GTK_WIDGET (self->plan));
+  g_signal_connect_object (self->plan, "notify::busy", G_CALLBACK (busy_cb), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+read_to_plan_cb (GObject *view, GAsyncResult *result, gpointer action)
+{
+  DbaQueryPage *self = NULL;
+  g_autoptr (DbaExcerpt) excerpt = finish_reading (view, result, &self);
+  g_autoptr (GHashTable) values = NULL;
+  const char *sql = excerpt != NULL ? excerpt->script->statements[excerpt->first].sql : NULL;
+
+  if (excerpt == NULL)
+    return;
+
+  if (excerpt->count > 1)
+    dba_ui_toast (GTK_WIDGET (view), _ ("Select only one statement"));
+  else if (g_str_equal (action, "query.check-rewrite"))
+    dba_plan_open_tuning (GTK_WIDGET (self), sql, FALSE);
+  else if ((values = collect_values (self, excerpt)) != NULL)
+    {
+      ensure_plan (self);
+      dba_output_view_show_plan (self->output);
+      dba_plan_page_explain (self->plan, sql, values, g_str_equal (action, "query.analyze"));
+    }
+}
+
+static void
+plan_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  read_statements (DBA_QUERY_PAGE (widget), DBA_EXTENT_CURRENT, read_to_plan_cb,
+                   (gpointer) g_intern_string (action));
 }
 
 /* Asking the agent */
@@ -386,7 +464,7 @@ dba_query_page_get_property (GObject *object, guint id, GValue *value, GParamSpe
   if (id == PROP_TITLE)
     g_value_take_string (value, dup_title (self));
   else
-    g_value_set_boolean (value, dba_output_view_get_busy (self->output));
+    g_value_set_boolean (value, is_busy (self));
 }
 
 static void
@@ -408,6 +486,10 @@ static const struct
 } actions[] = {
   { "query.run", run_cb },
   { "query.run-script", run_cb },
+  { "query.validate", validate_cb },
+  { "query.plan", plan_cb },
+  { "query.analyze", plan_cb },
+  { "query.check-rewrite", plan_cb },
   { "query.stop", stop_cb },
   { "query.save", save_cb },
   { "query.save-as", save_cb },
@@ -459,7 +541,6 @@ dba_query_page_class_init (DbaQueryPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, run_stack);
   gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, run_button);
   gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, stop_button);
-  gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, switcher);
   gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, transaction_bar);
   gtk_widget_class_bind_template_child (widget_class, DbaQueryPage, output);
   gtk_widget_class_bind_template_callback (widget_class, update_transaction_bar);
@@ -477,6 +558,9 @@ dba_query_page_init (DbaQueryPage *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   dba_output_view_invite (self->output, "query.fix-error");
+  self->plan_bin = dba_output_view_offer_plan (self->output);
+  g_signal_connect_object (self->plan_bin, "map", G_CALLBACK (ensure_plan), self,
+                           G_CONNECT_SWAPPED);
   busy_cb (self);
 
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)

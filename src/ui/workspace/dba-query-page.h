@@ -5,8 +5,9 @@
 #include <adwaita.h>
 
 /* An editor above its results. "title" and "busy" notify, and "changed" is emitted when there is
- * something new to save. Its actions are query.run, .run-script, .stop, .save, .save-as, .find,
- * .format, .explain, .fix, .optimize, .commit and .roll-back. */
+ * something new to save. Its actions are query.run, .run-script, .validate, .plan, .analyze,
+ * .check-rewrite, .stop, .save, .save-as, .find, .format, .explain, .fix, .optimize, .commit and
+ * .roll-back. */
 #define DBA_TYPE_QUERY_PAGE (dba_query_page_get_type ())
 G_DECLARE_FINAL_TYPE (DbaQueryPage, dba_query_page, DBA, QUERY_PAGE, AdwBin)
 

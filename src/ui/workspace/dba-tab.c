@@ -199,14 +199,26 @@ dba_tab_new (DbaCore *core, DbaGuard *guard, JsonObject *state)
   return NULL;
 }
 
+/* Such a page may have a "busy" property and a "changed" signal of its own. */
+static GtkWidget *
+build_own (DbaTab *self)
+{
+  GtkWidget *page = self->kind->new_page (self->core, self->guard, self->state);
+
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (page), "busy") != NULL)
+    g_object_bind_property (page, "busy", self, "busy", G_BINDING_SYNC_CREATE);
+  if (g_signal_lookup ("changed", G_OBJECT_TYPE (page)) != 0)
+    g_signal_connect_object (page, "changed", G_CALLBACK (page_changed_cb), self,
+                             G_CONNECT_SWAPPED);
+
+  return page;
+}
+
 GtkWidget *
 dba_tab_get_page (DbaTab *self)
 {
   if (adw_bin_get_child (ADW_BIN (self)) == NULL)
-    adw_bin_set_child (ADW_BIN (self),
-                       self->kind->build != NULL
-                           ? self->kind->build (self)
-                           : self->kind->new_page (self->core, self->guard, self->state));
+    adw_bin_set_child (ADW_BIN (self), (self->kind->build ?: build_own) (self));
 
   return adw_bin_get_child (ADW_BIN (self));
 }
