@@ -85,39 +85,39 @@ uses_index (const DbaPlan *plan, const char *name)
   return FALSE;
 }
 
-static void
-weigh (Adviser *self, DbaIndexProposal *proposal)
+/* The work of a plan, which may read through the @imagined indexes. */
+static double
+weigh (Adviser *self, const DbaPlan *plan, GPtrArray *imagined)
 {
-  DbaPlan *before = self->advice->plan;
-  gboolean has_costs = self->advice->evidence == DBA_EVIDENCE_HYPOTHETICAL;
-
-  proposal->evidence = self->advice->evidence;
-  proposal->used = proposal->plan != NULL && uses_index (proposal->plan, proposal->spec->name);
-  proposal->before = has_costs ? dba_plan_get_root (before)->total_cost
-                               : dba_row_estimate_count (self->estimate, before, NULL);
-  if (proposal->plan == NULL)
-    proposal->after = dba_row_estimate_imagine (self->estimate, before, proposal->spec);
-  else if (has_costs)
-    proposal->after = dba_plan_get_root (proposal->plan)->total_cost;
-  else
-    proposal->after = dba_row_estimate_count (self->estimate, proposal->plan, proposal->spec);
-
-  proposal->helps =
-      (proposal->plan == NULL || proposal->used) && proposal->covered_by == NULL
-      && proposal->after < proposal->before * (has_costs ? MAX_COST_LEFT : MAX_ROWS_LEFT);
+  return self->advice->evidence == DBA_EVIDENCE_HYPOTHETICAL
+             ? dba_plan_get_root (plan)->total_cost
+             : dba_row_estimate_count (self->estimate, plan, imagined);
 }
 
-/* @first, unless it is NULL, is taken to be there too. */
+static gboolean
+is_gain (Adviser *self, double before, double after)
+{
+  return after < before
+                     * (self->advice->evidence == DBA_EVIDENCE_HYPOTHETICAL ? MAX_COST_LEFT
+                                                                            : MAX_ROWS_LEFT);
+}
+
+/* The plan with @spec, and with @companion unless that is NULL; and its @work. */
 static DbaPlan *
-try_out (Adviser *self, DbaIndexSpec *spec, DbaIndexSpec *first, gint64 *size_bytes, GError **error)
+try_out (Adviser *self, DbaIndexSpec *spec, DbaIndexSpec *companion, double *work,
+         gint64 *size_bytes, GError **error)
 {
   g_autoptr (GPtrArray) specs = g_ptr_array_new ();
+  DbaPlan *plan = NULL;
 
   g_ptr_array_add (specs, spec);
-  if (first != NULL)
-    g_ptr_array_add (specs, first);
+  if (companion != NULL)
+    g_ptr_array_add (specs, companion);
 
-  return self->lab->engine->indexer->try_out (self->lab, specs, size_bytes, error);
+  plan = self->lab->engine->indexer->try_out (self->lab, specs, size_bytes, error);
+  if (plan != NULL)
+    *work = weigh (self, plan, specs);
+  return plan;
 }
 
 static gboolean
@@ -127,14 +127,20 @@ evaluate (Adviser *self, DbaIndexProposal *proposal, GError **error)
 
   self->advice->n_tried++;
   if (self->lab->data != NULL)
-    proposal->plan = try_out (self, spec, NULL, &proposal->size_bytes, error);
-  else if (spec->method != NULL && !g_str_equal (spec->method, "hash"))
+    proposal->plan = try_out (self, spec, NULL, &proposal->after, &proposal->size_bytes, error);
+  else if (spec->method == NULL || g_str_equal (spec->method, "hash"))
+    proposal->after = dba_row_estimate_imagine (self->estimate, self->advice->plan, spec);
+  else
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                  _ ("The effect of a %s index cannot be estimated."), spec->method);
   if (*error != NULL)
     return FALSE;
 
-  weigh (self, proposal);
+  proposal->evidence = self->advice->evidence;
+  proposal->before = weigh (self, self->advice->plan, NULL);
+  proposal->used = proposal->plan != NULL && uses_index (proposal->plan, spec->name);
+  proposal->helps = (proposal->plan == NULL || proposal->used) && proposal->covered_by == NULL
+                    && is_gain (self, proposal->before, proposal->after);
   return !g_cancellable_set_error_if_cancelled (self->lab->cancellable, error);
 }
 
@@ -246,33 +252,66 @@ compare_proposals (gconstpointer a, gconstpointer b)
   return (get_score (one) > get_score (other)) - (get_score (one) < get_score (other));
 }
 
-/* An index on one table may pay only once another table has its own. */
-static void
-find_companion (Adviser *self, GPtrArray *tried)
+/* The candidate with which @first does best, if that is clearly better than alone; or NULL. */
+static DbaIndexProposal *
+find_companion (Adviser *self, GPtrArray *tried, DbaIndexProposal *first, double *least)
 {
-  DbaIndexProposal *best = tried->pdata[0];
   DbaIndexProposal *companion = NULL;
-  double least = best->after * MAX_COST_LEFT;
 
-  for (guint i = 1; i < tried->len; i++)
+  *least = first->after;
+  for (guint i = 0; i < tried->len; i++)
     {
       DbaIndexProposal *other = tried->pdata[i];
+      g_autoptr (DbaPlan) plan = NULL;
       gint64 size_bytes = 0;
-      g_autoptr (DbaPlan) plan = try_out (self, other->spec, best->spec, &size_bytes, NULL);
+      double work = 0;
 
-      if (plan != NULL && uses_index (plan, best->spec->name)
-          && dba_plan_get_root (plan)->total_cost * (companion != NULL ? KEY_PENALTY : 1) < least)
+      if (other != first)
+        plan = try_out (self, other->spec, first->spec, &work, &size_bytes, NULL);
+      if (plan != NULL && uses_index (plan, first->spec->name)
+          && uses_index (plan, other->spec->name) && is_gain (self, *least, work))
         {
           companion = other;
-          least = dba_plan_get_root (plan)->total_cost;
+          *least = work;
         }
     }
 
-  if (companion != NULL)
-    {
-      g_autofree char *title = dba_index_spec_dup_title (companion->spec);
+  return companion;
+}
 
-      note (best, _ ("With an index on %s as well, the cost falls to %'.0f."), title, least);
+static void
+join_pair (Adviser *self, DbaIndexProposal *proposal, const DbaIndexProposal *companion)
+{
+  g_autofree char *title = dba_index_spec_dup_title (companion->spec);
+
+  dba_plan_unref (proposal->plan);
+  proposal->plan = try_out (self, proposal->spec, companion->spec, &proposal->after,
+                            &proposal->size_bytes, NULL);
+  proposal->helps = proposal->used = proposal->plan != NULL;
+  note (proposal, _ ("That is together with an index on %s: alone it does little."), title);
+}
+
+/* One table's index may pay more once another table has its own, and an OR needs one each side. */
+static void
+try_pairs (Adviser *self, GPtrArray *tried)
+{
+  for (guint i = 0; i < MIN (tried->len, MAX_PROPOSALS); i++)
+    {
+      DbaIndexProposal *first = tried->pdata[i];
+      double work = 0;
+      DbaIndexProposal *companion = find_companion (self, tried, first, &work);
+      g_autofree char *title = companion ? dba_index_spec_dup_title (companion->spec) : NULL;
+
+      if (companion != NULL && first->helps)
+        note (first, _ ("With an index on %s as well, %.0f%% of the remaining work goes too."),
+              title, MIN (99, 100 - 100 * work / first->after));
+      else if (companion != NULL && is_gain (self, first->before, work))
+        {
+          join_pair (self, first, companion);
+          join_pair (self, companion, first);
+        }
+      if (first->helps)
+        return;
     }
 }
 
@@ -304,7 +343,7 @@ suggest (Adviser *self, DbaQueryNeeds *needs, GError **error)
 
       if (proposal->covered_by == NULL && evaluate (self, proposal, &failure))
         g_ptr_array_add (tried, g_steal_pointer (&proposal));
-      else if (failure != NULL && !g_error_matches (failure, DBA_ERROR, DBA_ERROR_QUERY))
+      else if (failure != NULL && !is_about_definition (failure))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
@@ -312,9 +351,8 @@ suggest (Adviser *self, DbaQueryNeeds *needs, GError **error)
     }
 
   g_ptr_array_sort (tried, compare_proposals);
-  if (self->advice->evidence == DBA_EVIDENCE_HYPOTHETICAL && tried->len > 0
-      && ((DbaIndexProposal *) tried->pdata[0])->helps)
-    find_companion (self, tried);
+  if (self->lab->data != NULL)
+    try_pairs (self, tried);
 
   while (tried->len > 0 && proposals->len < MAX_PROPOSALS)
     {
@@ -339,6 +377,7 @@ prepare (DbaIndexLab *lab, DbaIndexAdvice *advice, GError **error)
     return FALSE;
 
   advice->evidence = lab->data != NULL ? indexer->evidence : DBA_EVIDENCE_ESTIMATE;
+  lab->tests_values &= advice->evidence != DBA_EVIDENCE_HYPOTHETICAL;
   return TRUE;
 }
 
@@ -404,10 +443,11 @@ dba_index_proposal_dup_effect (const DbaIndexProposal *self)
     return g_strdup_printf (_ ("The planner’s cost falls from %'.0f to %'.0f."), self->before,
                             self->after);
 
-  return g_strdup_printf (self->used ? _ ("The planner would use it. Rows handled fall from an "
-                                          "estimated %'.0f to %'.0f.")
-                                     : _ ("Rows handled fall from an estimated %'.0f to %'.0f."),
-                          round_count (self->before), round_count (self->after));
+  return g_strdup_printf (
+      self->used
+          ? _ ("The planner would use it. The work falls from about %'.0f rows’ worth to %'.0f.")
+          : _ ("The work falls from an estimated %'.0f rows’ worth to %'.0f."),
+      round_count (self->before), round_count (self->after));
 }
 
 static const struct

@@ -21,7 +21,8 @@ typedef struct
   DbaCatalog *catalog;
   DbaStatement query;
   GCancellable *cancellable;
-  gpointer data; /* the engine's; NULL if it cannot try indexes in this database */
+  gboolean tests_values; /* the query's own conditions may be counted on a sample */
+  gpointer data;         /* the engine's; NULL if it cannot try indexes in this database */
 } DbaIndexLab;
 
 /* One index about to be built. */

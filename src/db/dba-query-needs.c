@@ -9,6 +9,7 @@
 #define MAX_DEPTH 24
 
 #define COMPARISONS "= == <=> < <= > >= IN BETWEEN LIKE ~~ IS"
+#define LITERAL_WORDS "( ) , + - :: AND NULL TRUE FALSE DATE TIMESTAMP"
 #define CLAUSE_ENDS                                                                                \
   ") WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET FETCH FOR WITH UNION INTERSECT EXCEPT JOIN ON"
 
@@ -19,6 +20,7 @@ typedef struct
   const DbaTokens *tokens;
   DbaQueryScope *scope; /* of the clause being read */
   guint n_clauses;
+  gboolean is_printed; /* by a plan, and so perhaps not SQL that would run */
 } Reader;
 
 /* The tokens from @from up to @to. */
@@ -31,6 +33,7 @@ static void
 need_free (gpointer data)
 {
   g_free (((DbaNeed *) data)->value);
+  g_free (((DbaNeed *) data)->test);
   g_free (data);
 }
 
@@ -209,6 +212,7 @@ read_value (Reader *self, Range whole)
   return need;
 }
 
+/* The two ends of a range are one need. */
 static void
 add_need (const DbaNeed *found, DbaNeedKind kind, DbaNeedSource *partner)
 {
@@ -217,16 +221,26 @@ add_need (const DbaNeed *found, DbaNeedKind kind, DbaNeedSource *partner)
 
   for (guint i = 0; i < needs->len; i++)
     {
-      const DbaNeed *known = needs->pdata[i];
+      DbaNeed *known = needs->pdata[i];
+      g_autofree char *first = NULL;
 
-      if (known->kind == kind && known->partner == partner
-          && g_str_equal (known->value, need.value))
+      if (known->kind != kind || known->partner != partner
+          || !g_str_equal (known->value, need.value))
+        continue;
+      if (known->clause != need.clause)
         return;
+
+      first = g_steal_pointer (&known->test);
+      if (first != NULL && need.test != NULL)
+        known->test =
+            g_strconcat (first, kind == DBA_NEED_EITHER ? " OR " : " AND ", need.test, NULL);
+      return;
     }
 
   need.kind = kind;
   need.partner = partner;
   need.value = g_strdup (found->value);
+  need.test = g_strdup (found->test);
   g_ptr_array_add (needs, g_memdup2 (&need, sizeof need));
 }
 
@@ -248,43 +262,83 @@ has_fixed_start (Reader *self, guint pattern)
   return token->kind == DBA_TOKEN_STRING && token->length > 2 && !strchr ("%_", token->start[1]);
 }
 
+/* What passes here is run on a sample, so it must be unable to call or read anything. */
+static gboolean
+is_literal (Reader *self, Range range)
+{
+  for (guint i = range.from; i < range.to; i++)
+    {
+      DbaTokenKind kind = dba_tokens_get (self->tokens, i)->kind;
+
+      if (kind != DBA_TOKEN_STRING && kind != DBA_TOKEN_NUMBER
+          && (!is (self, i, LITERAL_WORDS) || (kind == DBA_TOKEN_WORD && is (self, i + 1, "("))))
+        return FALSE;
+    }
+
+  return range.from < range.to && !self->is_printed;
+}
+
+/* @rest is the condition without @need's value, which comes before it or after. */
+static void
+add_test (Reader *self, DbaNeed *need, DbaNeedKind kind, Range rest, gboolean value_is_first)
+{
+  g_autofree char *text = dba_tokens_dup_text (self->tokens, rest.from, rest.to);
+
+  need->clause = self->n_clauses;
+  if (is_literal (self, (Range){ rest.from + value_is_first, rest.to - !value_is_first }))
+    need->test = g_strjoin (" ", value_is_first ? need->value : text,
+                            value_is_first ? text : need->value, NULL);
+  add_need (need, kind, NULL);
+}
+
 static void
 read_comparison (Reader *self, Range range, gboolean is_alternative)
 {
   guint sign = dba_tokens_find (self->tokens, range.from, range.to, COMPARISONS);
   gboolean equals = is (self, sign, "= == <=> IN IS");
   gboolean matches = is (self, sign, "LIKE ~~");
+  DbaNeedKind kind = is_alternative ? DBA_NEED_EITHER
+                     : matches      ? DBA_NEED_PATTERN
+                     : equals       ? DBA_NEED_EQUAL
+                                    : DBA_NEED_RANGE;
   g_autoptr (DbaNeed) left = NULL;
   g_autoptr (DbaNeed) right = NULL;
 
   if (sign >= range.to || is (self, sign + 1, "NOT DISTINCT")
-      || (matches && !has_fixed_start (self, sign + 1)))
+      || (matches && (is_alternative || !has_fixed_start (self, sign + 1))))
     return;
 
   left = read_value (self, (Range){ range.from, sign });
   right = read_value (self, (Range){ sign + 1, range.to });
   if (left != NULL && right != NULL && equals)
     add_join (left, right);
-  else if ((left != NULL) != (right != NULL))
-    add_need (left ?: right,
-              matches          ? DBA_NEED_PATTERN
-              : is_alternative ? DBA_NEED_EITHER
-              : equals         ? DBA_NEED_EQUAL
-                               : DBA_NEED_RANGE,
-              NULL);
+  else if (left != NULL && right == NULL)
+    add_test (self, left, kind, (Range){ sign, range.to }, TRUE);
+  else if (left == NULL && right != NULL)
+    add_test (self, right, kind, (Range){ range.from, sign + 1 }, FALSE);
 }
 
-/* The AND of a BETWEEN splits off a part without a comparison, which does no harm. */
+/* The first AND after a BETWEEN is its own. */
+static guint
+find_joint (Reader *self, Range range, const char *joint)
+{
+  guint at = dba_tokens_find (self->tokens, range.from, range.to, joint);
+
+  return is (self, at, "AND") && dba_tokens_find (self->tokens, range.from, at, "BETWEEN") < at
+             ? dba_tokens_find (self->tokens, at + 1, range.to, joint)
+             : at;
+}
+
 static void
 read_condition (Reader *self, Range whole, gboolean is_alternative, guint depth)
 {
   Range range = unwrap (self, whole);
-  gboolean has_or = dba_tokens_find (self->tokens, range.from, range.to, "OR") < range.to;
+  gboolean has_or = find_joint (self, range, "OR") < range.to;
   const char *joint = has_or ? "OR" : "AND ,";
 
-  if (depth > MAX_DEPTH || is (self, range.from, "NOT SELECT WITH CASE"))
+  if (depth > MAX_DEPTH || is (self, range.from, "SELECT WITH"))
     return;
-  if (dba_tokens_find (self->tokens, range.from, range.to, joint) == range.to)
+  if (find_joint (self, range, joint) == range.to)
     {
       read_comparison (self, range, is_alternative);
       return;
@@ -292,7 +346,7 @@ read_condition (Reader *self, Range whole, gboolean is_alternative, guint depth)
 
   for (guint from = range.from, to = 0; from < range.to; from = to + 1)
     {
-      to = dba_tokens_find (self->tokens, from, range.to, joint);
+      to = find_joint (self, (Range){ from, range.to }, joint);
       read_condition (self, (Range){ from, to }, is_alternative || has_or, depth + 1);
     }
 }
@@ -356,11 +410,25 @@ read_clause (Reader *self, guint at)
   self->scope = scope;
   if (is (self, at, "USING"))
     read_using (self, (Range){ at + 2, dba_tokens_skip (tokens, at + 1) - 1 });
+  else if (is (self, at, "MIN MAX"))
+    read_keys (self, unwrap (self, (Range){ at + 1, dba_tokens_skip (tokens, at + 1) }),
+               DBA_NEED_ORDER);
   else if (is (self, at, "BY"))
     read_keys (self, range, is (self, at - 1, "ORDER") ? DBA_NEED_ORDER : DBA_NEED_GROUP);
   else
     read_condition (self, range, FALSE, 0);
   self->scope = NULL;
+}
+
+/* SELECT max(x) FROM, alone, is the first row in that order. */
+static gboolean
+is_extreme (const DbaTokens *tokens, guint at)
+{
+  guint after = dba_tokens_skip (tokens, at + 1);
+
+  return dba_tokens_are (tokens, at, "MIN MAX") && dba_tokens_are (tokens, at - 1, "SELECT")
+         && dba_tokens_are (tokens, after + 2 * dba_tokens_are (tokens, after, "AS"), "FROM")
+         && dba_tokens_find (tokens, after, tokens->length, "GROUP") == tokens->length;
 }
 
 static void
@@ -370,7 +438,8 @@ read_statement (Reader *self, const char *sql)
 
   self->tokens = tokens;
   for (guint i = 0; i < tokens->length && self->n_clauses < MAX_CLAUSES; i++)
-    if (is (self, i, "WHERE ON USING") || (is (self, i, "BY") && is (self, i - 1, "ORDER GROUP")))
+    if (is (self, i, "WHERE ON USING") || is_extreme (tokens, i)
+        || (is (self, i, "BY") && is (self, i - 1, "ORDER GROUP")))
       {
         self->n_clauses++;
         read_clause (self, i);
@@ -437,7 +506,8 @@ read_limit (const DbaIndexLab *lab)
   g_autoptr (DbaTokens) tokens = dba_tokens_new_trusted (lab->engine->dialect, lab->query.sql);
   guint at = dba_tokens_find (tokens, 0, tokens->length, "LIMIT") + 1;
 
-  return g_ascii_strtoull (dba_tokens_get (tokens, at)->start, NULL, 10);
+  return is_extreme (tokens, 1) ? 1
+                                : g_ascii_strtoull (dba_tokens_get (tokens, at)->start, NULL, 10);
 }
 
 DbaQueryNeeds *
@@ -457,6 +527,7 @@ dba_query_needs_new (const DbaIndexLab *lab, const DbaPlan *plan)
 
   read_statement (&reader, lab->query.sql);
   read_views (&reader);
+  reader.is_printed = TRUE;
   for (guint i = 0; i < plan->nodes->len && reader.n_clauses < MAX_CLAUSES; i++)
     if (lab->engine->indexer->evidence != DBA_EVIDENCE_COPY)
       read_node (&reader, plan->nodes->pdata[i]);

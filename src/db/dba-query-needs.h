@@ -32,6 +32,8 @@ typedef struct
   const DbaTableColumn *column;
   char *value;   /* as SQL: the column, or a function of it */
   gboolean bare; /* it is the column itself */
+  char *test;    /* the whole condition, if all else in it is a literal; or NULL */
+  guint clause;  /* that it was first found in, counted from 1 */
   gboolean descending;
   DbaNeedSource *partner; /* a join's other side, or NULL */
 } DbaNeed;

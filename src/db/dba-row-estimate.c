@@ -4,6 +4,7 @@
 #include "sql/dba-quote.h"
 
 #define SAMPLE_ROWS 20000
+#define TESTED_ROWS 200000
 #define MAX_JOIN_DEPTH 3
 
 /* The usual guesses, for what a sample of distinct values cannot tell. */
@@ -12,7 +13,7 @@
 #define PATTERN_SHARE 0.05
 
 /* What a row costs, next to reading it in a scan. */
-#define LOOKUP_WEIGHT 2
+#define LOOKUP_WEIGHT 4
 #define SORT_WEIGHT 1
 
 struct _DbaRowEstimate
@@ -27,7 +28,7 @@ typedef struct
 {
   double n_rows;
   double n_values;
-  double n_pairs; /* of rows that have the same value */
+  double n_matches;
 } Sample;
 
 /* How one index would serve one mention of a table. */
@@ -69,14 +70,11 @@ dba_row_estimate_get_indexes (DbaRowEstimate *self, const DbaTable *table)
 
 /* Only counts leave the server. A sample that cannot be had has no rows. */
 static const Sample *
-get_sample (DbaRowEstimate *self, const DbaTable *table, const char *value)
+take_sample (DbaRowEstimate *self, const char *format, const char *value, const DbaTable *table)
 {
   DbaIndexLab *lab = self->lab;
   g_autofree char *name = dba_sql_quote_table (lab->engine->dialect, table->schema, table->name);
-  g_autofree char *sql =
-      g_strdup_printf ("SELECT sum(n), count(*), sum(n * (n - 1)) FROM (SELECT count(*) AS n "
-                       "FROM (SELECT %s AS v FROM %s LIMIT %d) AS s GROUP BY v) AS g",
-                       value, name, SAMPLE_ROWS);
+  g_autofree char *sql = g_strdup_printf (format, value, name);
   Sample *sample = g_hash_table_lookup (self->samples, sql);
   g_autoptr (DbaCursor) cursor = NULL;
   const DbaCell *row = NULL;
@@ -91,11 +89,37 @@ get_sample (DbaRowEstimate *self, const DbaTable *table, const char *value)
   while (cursor != NULL && (row = dba_cursor_next (cursor, NULL)) != NULL)
     if (!dba_cell_to_double (&row[0], &sample->n_rows)
         || !dba_cell_to_double (&row[1], &sample->n_values)
-        || !dba_cell_to_double (&row[2], &sample->n_pairs))
+        || !dba_cell_to_double (&row[2], &sample->n_matches))
       *sample = (Sample){ 0 };
 
   g_hash_table_insert (self->samples, g_steal_pointer (&sql), sample);
   return sample;
+}
+
+/* Its matches are the ordered pairs of rows that have the same value. */
+static const Sample *
+get_sample (DbaRowEstimate *self, const DbaTable *table, const char *value)
+{
+  return take_sample (
+      self,
+      "SELECT sum(n), count(*), sum(n * (n - 1)) FROM (SELECT count(*) AS n FROM "
+      "(SELECT %s AS v FROM %s LIMIT " G_STRINGIFY (SAMPLE_ROWS) ") AS s GROUP BY v) AS g",
+      value, table);
+}
+
+/* Its matches are the rows that pass. */
+static const Sample *
+get_test (DbaRowEstimate *self, const DbaNeed *need)
+{
+  static const Sample none;
+
+  if (need->test == NULL || !self->lab->tests_values)
+    return &none;
+
+  return take_sample (self,
+                      "SELECT count(*), 0, sum(v) FROM (SELECT CASE WHEN %s THEN 1 ELSE 0 END AS v "
+                      "FROM %s LIMIT " G_STRINGIFY (TESTED_ROWS) ") AS s",
+                      need->test, need->source->table);
 }
 
 /* A server's count may date from when the table was empty. */
@@ -109,7 +133,7 @@ count_rows (DbaRowEstimate *self, const DbaTable *table)
 /* The chance that two rows agree is right for a column of many values, of which a sample misses
  * most. For a lopsided one, queries tend to ask for the rarer values. */
 static double
-get_share (DbaRowEstimate *self, const DbaNeed *need)
+guess_share (DbaRowEstimate *self, const DbaNeed *need)
 {
   const DbaTable *table = need->source->table;
   const Sample *sample = NULL;
@@ -121,8 +145,21 @@ get_share (DbaRowEstimate *self, const DbaNeed *need)
   if (sample->n_rows < 2)
     return UNKNOWN_SHARE;
 
-  return MAX (MIN (1 / sample->n_values, sample->n_pairs / sample->n_rows / (sample->n_rows - 1)),
+  return MAX (MIN (1 / sample->n_values, sample->n_matches / sample->n_rows / (sample->n_rows - 1)),
               1 / count_rows (self, table));
+}
+
+/* A table's first rows are often its oldest, so that all or none of them pass says little. */
+static double
+get_share (DbaRowEstimate *self, const DbaNeed *need)
+{
+  const Sample *test = get_test (self, need);
+  gboolean is_one_sided = test->n_matches == 0 || test->n_matches == test->n_rows;
+
+  if (test->n_rows == 0 || (test->n_rows == TESTED_ROWS && is_one_sided))
+    return guess_share (self, need);
+
+  return MAX (test->n_matches, 1) / test->n_rows;
 }
 
 static int
@@ -229,16 +266,18 @@ gives_order (DbaRowEstimate *self, const DbaNeedSource *source, const DbaIndexSp
   return at > first;
 }
 
+/* One side of an OR counts only where a plan shows that the index @is_chosen for it. */
 static Service
-serve (DbaRowEstimate *self, const DbaNeedSource *source, const DbaIndexSpec *spec)
+serve (DbaRowEstimate *self, const DbaNeedSource *source, const DbaIndexSpec *spec,
+       gboolean is_chosen)
 {
   Service service = { spec->where != NULL ? RANGE_SHARE : 1 };
   gboolean in_one_run = TRUE;
 
   for (guint i = 0; i < spec->keys->len; i++)
     {
-      const DbaNeed *need =
-          find_need (self, source, spec->keys->pdata[i], DBA_NEED_EQUAL, DBA_NEED_JOIN);
+      const DbaNeed *need = find_need (self, source, spec->keys->pdata[i], DBA_NEED_EQUAL,
+                                       is_chosen ? DBA_NEED_EITHER : DBA_NEED_JOIN);
 
       service.gives_order |= in_one_run
                              && (gives_order (self, source, spec, i, DBA_NEED_ORDER)
@@ -249,7 +288,7 @@ serve (DbaRowEstimate *self, const DbaNeedSource *source, const DbaIndexSpec *sp
       in_one_run &= need->kind == DBA_NEED_EQUAL;
       service.share *=
           need->kind == DBA_NEED_JOIN ? get_reach (self, need, 0) : get_share (self, need);
-      if (need->kind == DBA_NEED_RANGE || need->kind == DBA_NEED_PATTERN)
+      if (need->kind != DBA_NEED_EQUAL && need->kind != DBA_NEED_JOIN)
         break;
     }
 
@@ -288,17 +327,23 @@ count_scanned (DbaRowEstimate *self, const DbaNeedSource *source, const DbaPlanN
 /* Without a name, or with one that is not known, the table's best index is taken. */
 static double
 count_node (DbaRowEstimate *self, const DbaNeedSource *source, const DbaPlanNode *node,
-            const DbaIndexSpec *spec)
+            GPtrArray *imagined)
 {
   GPtrArray *indexes = dba_row_estimate_get_indexes (self, source->table);
   double fewest = count_rows (self, source->table);
 
-  if (spec != NULL && g_strcmp0 (node->index, spec->name) == 0)
+  for (guint i = 0; imagined != NULL && i < imagined->len; i++)
     {
-      Service service = serve (self, source, spec);
+      const DbaIndexSpec *spec = imagined->pdata[i];
+      Service service = { 0 };
 
+      if (g_strcmp0 (node->index, spec->name) != 0)
+        continue;
+
+      /* The engine has found a use for it that we have not. */
+      service = serve (self, source, spec, TRUE);
       if (node->kind == DBA_PLAN_INDEX_SCAN && service.share == 1
-          && !find_need (self, source, spec->keys->pdata[0], DBA_NEED_JOIN, DBA_NEED_JOIN))
+          && !find_need (self, source, spec->keys->pdata[0], DBA_NEED_EQUAL, DBA_NEED_EITHER))
         service.share = UNKNOWN_SHARE;
       return count_served (self, source, service);
     }
@@ -309,7 +354,8 @@ count_node (DbaRowEstimate *self, const DbaNeedSource *source, const DbaPlanNode
   for (guint i = 0; i < indexes->len; i++)
     {
       const DbaIndexSpec *index = indexes->pdata[i];
-      double rows = count_served (self, source, serve (self, source, index));
+      double rows = count_served (self, source,
+                                  serve (self, source, index, node->kind == DBA_PLAN_INDEX_SCAN));
 
       if (g_strcmp0 (node->index, index->name) == 0)
         return rows;
@@ -320,7 +366,8 @@ count_node (DbaRowEstimate *self, const DbaNeedSource *source, const DbaPlanNode
 }
 
 static double
-count_plan (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec, gboolean imagines)
+count_plan (DbaRowEstimate *self, const DbaPlan *plan, GPtrArray *imagined,
+            const DbaIndexSpec *spec)
 {
   double n_read = 0;
   double n_kept = 0;
@@ -336,11 +383,11 @@ count_plan (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec,
       if (source == NULL || (node->kind != DBA_PLAN_FULL_SCAN && node->kind != DBA_PLAN_INDEX_SCAN))
         continue;
 
-      rows = count_node (self, source, node, spec);
-      if (imagines && g_str_equal (source->table->name, spec->table)
+      rows = count_node (self, source, node, imagined);
+      if (spec != NULL && g_str_equal (source->table->name, spec->table)
           && g_str_equal (source->table->schema, spec->schema))
         {
-          Service service = serve (self, source, spec);
+          Service service = serve (self, source, spec, FALSE);
           double served = count_served (self, source, service);
 
           n_sorts -= service.gives_order && served <= rows;
@@ -356,13 +403,13 @@ count_plan (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec,
 }
 
 double
-dba_row_estimate_count (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec)
+dba_row_estimate_count (DbaRowEstimate *self, const DbaPlan *plan, GPtrArray *imagined)
 {
-  return count_plan (self, plan, spec, FALSE);
+  return count_plan (self, plan, imagined, NULL);
 }
 
 double
 dba_row_estimate_imagine (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec)
 {
-  return count_plan (self, plan, spec, TRUE);
+  return count_plan (self, plan, NULL, spec);
 }

@@ -16,8 +16,8 @@ GPtrArray *dba_row_estimate_get_indexes (DbaRowEstimate *self, const DbaTable *t
 /* Puts each table's most selective equality first, where it makes an index of most use. */
 void dba_row_estimate_rank_needs (DbaRowEstimate *self);
 
-/* The rows of @plan, which may read through @spec unless that is NULL. */
-double dba_row_estimate_count (DbaRowEstimate *self, const DbaPlan *plan, const DbaIndexSpec *spec);
+/* The rows of @plan, which may read through the @imagined DbaIndexSpecs. Those may be NULL. */
+double dba_row_estimate_count (DbaRowEstimate *self, const DbaPlan *plan, GPtrArray *imagined);
 
 /* The rows of @plan if it took @spec wherever that would read fewer. */
 double dba_row_estimate_imagine (DbaRowEstimate *self, const DbaPlan *plan,

@@ -187,6 +187,8 @@ advise (Job *self, GError **error)
   lab.session = session;
   lab.catalog = self->catalog;
   lab.query = get_query (self);
+  lab.tests_values =
+      self->request->by_person || self->running->policy->exposure != DBA_EXPOSURE_SCHEMA_ONLY;
   return dba_index_advice_new (&lab, self->whole, g_steal_pointer (&spec), error);
 }
 

@@ -103,7 +103,7 @@ report_advice (const DbaInvocation *call, const DbaIndexAdvice *advice, const ch
     g_string_append_printf (text, "No index would clearly help this query (%u tried).\n",
                             advice->n_tried);
   else if (advice->proposals->len > 1)
-    g_string_append (text, "Best first; each was tried alone.\n");
+    g_string_append (text, "Best first; one may be enough.\n");
 
   for (guint i = 0; i < advice->proposals->len; i++)
     add_proposal (advice->proposals->pdata[i], text, dba_json_array_add_object (proposals));

@@ -32,7 +32,7 @@ static const struct
   { NULL, "SELECT * FROM sales WHERE flag = 1 ORDER BY day DESC LIMIT 5", "day)" },
   { NULL, "SELECT s.* FROM sales s JOIN buyers b ON b.id = s.buyer_id WHERE b.zone = 3",
     "sales (buyer_id)" },
-  { NULL, "SELECT (SELECT max(memo) FROM sales WHERE buyer_id = b.id) FROM buyers b WHERE id < 9",
+  { NULL, "SELECT (SELECT sum(day) FROM sales WHERE buyer_id = b.id) FROM buyers b WHERE id < 9",
     "sales (buyer_id)" },
   { NULL, "SELECT * FROM first_shop", "sales (shop)" },
   { NULL, "WITH s AS (SELECT * FROM sales) SELECT * FROM s WHERE shop IN (1, 2)", "sales (shop)" },
@@ -41,6 +41,12 @@ static const struct
   { "sqlite", "SELECT * FROM sales WHERE code LIKE '555%'", "sales (code COLLATE NOCASE)" },
   { "hypopg postgres", "SELECT * FROM sales WHERE code LIKE '555%'", "(code text_pattern_ops)" },
   { "mysql", "SELECT * FROM sales WHERE memo = '55'", "sales (memo(100))" },
+  { NULL, "SELECT * FROM sales WHERE day >= 100 AND day < 110", "sales (day)" },
+  { NULL, "SELECT max(day) FROM sales", "sales (day)" },
+  { "sqlite hypopg", "SELECT * FROM sales WHERE buyer_id = 7 OR day = 12", "sales (" },
+  { "sqlite hypopg", "SELECT * FROM sales WHERE id = 7 OR day = 12", "sales (day)" },
+  { NULL, "SELECT * FROM sales WHERE day > 5" },
+  { NULL, "SELECT * FROM sales WHERE day BETWEEN 5 AND 2900" },
   { NULL, "SELECT * FROM sales WHERE id = 7" },
   { NULL, "SELECT sum(day) FROM sales" },
   { "sqlite postgres mysql", "SELECT * FROM sales WHERE flag = 1" },
@@ -171,6 +177,11 @@ test_review (DbaTestDatabase *database)
   assert_proposal (guard, BY_SHOP, "CREATE INDEX i ON sales (shop)", "“there” already covers it");
   assert_proposal (guard, NULL, "CREATE INDEX i ON sales (shop, day, flag)", "It covers “there”");
   assert_proposal (guard, BY_SHOP, NULL, "No index would clearly help");
+
+  /* Where the model may see no rows, the advice must not depend on how many match. */
+  dba_test_guard_change (guard, "{'exposure': 'schema_only'}");
+  assert_proposal (guard, "SELECT * FROM sales WHERE buyer_id = 5", NULL, "worth to 36.");
+  assert_proposal (guard, "SELECT * FROM sales WHERE buyer_id = -1", NULL, "worth to 36.");
 
   dba_test_guard_change (guard, "{'approve_reads': true}");
   assert_proposal (guard, BY_SHOP, NULL, "needs approval");

@@ -93,7 +93,8 @@ mark_suggestion (DbaIndexPage *self, const DbaIndexProposal *proposal)
   for (guint i = 0; (row = gtk_list_box_get_row_at_index (self->suggestions, i)) != NULL; i++)
     {
       GtkWidget *mark = g_object_get_data (G_OBJECT (row), "mark");
-      gboolean is_chosen = mark != NULL && self->suggested->proposals->pdata[i] == proposal;
+      gboolean is_chosen =
+          proposal != NULL && g_object_get_data (G_OBJECT (row), "proposal") == proposal;
 
       if (mark != NULL)
         gtk_widget_set_opacity (mark, is_chosen);
@@ -140,8 +141,7 @@ forget_outcome (DbaIndexPage *self)
 static void
 suggestion_activated_cb (DbaIndexPage *self, GtkListBoxRow *row)
 {
-  const DbaIndexProposal *proposal =
-      self->suggested->proposals->pdata[gtk_list_box_row_get_index (row)];
+  const DbaIndexProposal *proposal = g_object_get_data (G_OBJECT (row), "proposal");
 
   dba_sql_field_set_text (self->index, proposal->statement);
 }
@@ -173,6 +173,7 @@ add_suggestion (DbaIndexPage *self, const DbaIndexProposal *proposal)
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), mark);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), gain);
   g_object_set_data (G_OBJECT (row), "mark", mark);
+  g_object_set_data (G_OBJECT (row), "proposal", (gpointer) proposal);
 }
 
 /* Takes @advice, which may be NULL. */

@@ -2,6 +2,7 @@
 
 #include "base/dba-json.h"
 #include "ui/editor/dba-sql-view.h"
+#include "ui/theme/dba-theme.h"
 
 #define MIN_HEIGHT 64
 #define MAX_HEIGHT 240
@@ -82,6 +83,7 @@ dba_sql_field_bind (DbaSqlField *self, DbaGuard *guard, JsonObject *state, const
   self->text = g_strstrip (g_utf8_make_valid (dba_json_get_string (state, member) ?: "", -1));
 
   dba_sql_view_set_database (self->view, guard);
+  dba_theme_bind_buffer (GTK_SOURCE_BUFFER (get_buffer (self)));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
                                   -1);
   gtk_text_buffer_set_text (get_buffer (self), self->text, -1);
