@@ -418,15 +418,16 @@ dba_plan_page_new (DbaCore *core, DbaGuard *guard, JsonObject *state)
 {
   DbaPlanPage *self = g_object_new (DBA_TYPE_PLAN_PAGE, NULL);
   const char *uri = dba_json_get_string (state, "file");
+  const char *text = dba_json_get_string (state, "text") ?: dba_json_get_string (state, "pasted");
   DbaPlanJob job = {
     .file = uri != NULL ? g_file_new_for_uri (uri) : NULL,
-    .text = dup_member (state, "plan") ?: g_strdup (dba_json_get_string (state, "text")),
+    .text = dup_member (state, "plan") ?: g_strdup (text),
   };
 
   g_set_object (&self->guard, guard);
   self->state = json_object_ref (state);
   self->sql = g_strdup (dba_json_get_string (state, "sql"));
-  json_object_remove_member (state, "text");
+  json_object_remove_member (state, "pasted");
   if (job.text != NULL && strlen (job.text) > MAX_STORED_BYTES)
     {
       json_object_remove_member (state, "plan");

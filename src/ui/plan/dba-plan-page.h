@@ -11,8 +11,9 @@
 G_DECLARE_FINAL_TYPE (DbaPlanPage, dba_plan_page, DBA, PLAN_PAGE, AdwBin)
 
 /* A tab. The state has "sql" and "analyze", a saved plan's "file" (a URI) or "text", or "plan" and
- * perhaps "before" as dba_plan_to_json() gives them. The page sets "explained", so that a restored
- * tab runs nothing unasked. @guard may be NULL. */
+ * perhaps "before" as dba_plan_to_json() gives them. "pasted" is text that is kept only if it is a
+ * plan. The page sets "explained", so that a restored tab runs nothing unasked. @guard may be NULL.
+ */
 GtkWidget *dba_plan_page_new (DbaCore *core, DbaGuard *guard, JsonObject *state);
 
 /* For an editor, whose query.plan and query.analyze then do the explaining. */

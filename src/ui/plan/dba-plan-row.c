@@ -211,6 +211,7 @@ dba_plan_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   DbaPlanRow *self = DBA_PLAN_ROW (widget);
   gboolean shown[DBA_PLAN_N_METRICS] = { 0 };
+  const char *headings[] = { _ ("Own Time"), _ ("Rows"), _ ("Own Cost"), _ ("Buffers") };
   int x = choose_columns (self, shown);
   DbaInk ink;
 
@@ -227,8 +228,8 @@ dba_plan_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       if (self->id >= 0)
         draw_cell (self, snapshot, &ink, metric, x);
       else
-        write_text (widget, snapshot, dba_plan_metric_get_title (metric), fade (ink.text, 0.65),
-                    x + COLUMN_WIDTH - 6, COLUMN_WIDTH - 12, TRUE);
+        write_text (widget, snapshot, headings[metric], fade (ink.text, 0.65), x + COLUMN_WIDTH - 6,
+                    COLUMN_WIDTH - 12, TRUE);
       x += COLUMN_WIDTH;
     }
 }

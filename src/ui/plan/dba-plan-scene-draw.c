@@ -117,8 +117,6 @@ draw_gauge (const Drawing *self, const DbaPlanNode *node, double x, double y, do
   GdkRGBA color = get_color (self, node);
   double fraction = get_fraction (self, node);
   g_autofree char *value = dba_plan_metric_format (self->scene->metric, node);
-  g_autofree char *loops = dba_plan_format_count (node->loops / node->processes);
-  g_autofree char *note = NULL;
   double length = room - 64;
 
   dba_pen_set_font (pen, 11.5, FALSE);
@@ -128,19 +126,6 @@ draw_gauge (const Drawing *self, const DbaPlanNode *node, double x, double y, do
   if (node->loops == 0 || *value == '\0')
     return;
   dba_pen_write (pen, value, x + room, y, 1, 62);
-
-  if (node->loops >= 2 * node->processes)
-    note = g_strconcat ("×", loops, NULL);
-  else if (node->processes > 1)
-    /* Translators: a step that so many processes ran at once. Keep it short. */
-    note = g_strdup_printf (_ ("%u parallel"), node->processes);
-  if (note != NULL)
-    {
-      dba_pen_set_font (pen, 10.5, FALSE);
-      dba_pen_set_color (pen, &pen->ink->text, 0.65);
-      dba_pen_write (pen, note, x + length, y, 1, 60);
-      length -= MIN (dba_pen_measure (pen, note), 60) + 6;
-    }
 
   dba_pen_trace_box (pen, x, y - 3, length, 6, 3);
   dba_pen_set_color (pen, &pen->ink->text, 0.1);
@@ -162,6 +147,18 @@ draw_flag (DbaPen *pen, double x, double y)
   cairo_fill (pen->cr);
 }
 
+static char *
+dup_repeats (const DbaPlanNode *node)
+{
+  g_autofree char *loops = dba_plan_format_count (node->loops / node->processes);
+
+  if (node->loops >= 2 * node->processes)
+    return g_strconcat ("×", loops, NULL);
+
+  /* Translators: a step that so many processes ran at once. Keep it short. */
+  return node->processes > 1 ? g_strdup_printf (_ ("%u parallel"), node->processes) : g_strdup ("");
+}
+
 static void
 write_card (const Drawing *self, const DbaPlanNode *node, double x, double y)
 {
@@ -169,6 +166,7 @@ write_card (const Drawing *self, const DbaPlanNode *node, double x, double y)
   double room = DBA_PLAN_CARD_WIDTH - 2 * PADDING;
   double strength = node->loops == 0 ? 0.55 : 1;
   g_autofree char *caption = NULL;
+  g_autofree char *repeats = NULL;
 
   dba_pen_set_color (pen, &pen->ink->text, strength);
   if (self->scene->zoom < CAPTION_ZOOM)
@@ -185,7 +183,10 @@ write_card (const Drawing *self, const DbaPlanNode *node, double x, double y)
   caption = dba_plan_node_dup_caption (node);
   dba_pen_set_font (pen, 11.5, FALSE);
   dba_pen_set_color (pen, &pen->ink->text, 0.72 * strength);
-  dba_pen_write (pen, caption, x + PADDING, y + 34, 0, room);
+  repeats = dup_repeats (node);
+  dba_pen_write (pen, repeats, x + PADDING + room, y + 34, 1, room);
+  dba_pen_write (pen, caption, x + PADDING, y + 34, 0,
+                 room - (*repeats != '\0' ? dba_pen_measure (pen, repeats) + 8 : 0));
 
   draw_gauge (self, node, x + PADDING, y + 53, room);
   if (node->parent != NULL)

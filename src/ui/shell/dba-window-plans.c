@@ -56,7 +56,7 @@ pasted_cb (GObject *clipboard, GAsyncResult *result, gpointer data)
     return;
 
   if (text != NULL && g_utf8_validate (text, -1, NULL))
-    open_tab (self, _ ("Pasted Plan"), "text", text);
+    open_tab (self, _ ("Pasted Plan"), "pasted", text);
   else
     dba_ui_toast (GTK_WIDGET (self), _ ("Copy what EXPLAIN (FORMAT JSON) prints, then paste it"));
 }

@@ -245,6 +245,8 @@ add_panes (DbaWindow *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->chat, "show-result", G_CALLBACK (show_result_cb), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->chat, "show-cell", G_CALLBACK (dba_workspace_select_cell),
+                           self->workspace, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->workspace, "notify::n-pages", G_CALLBACK (pages_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (dba_sidebar_get_chat_list (self->sidebar), "deleted",

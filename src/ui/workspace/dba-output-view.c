@@ -467,6 +467,17 @@ dba_output_view_show_rows (DbaOutputView *self, const DbaRunRequest *request, Db
 }
 
 void
+dba_output_view_select_cell (DbaOutputView *self, guint row, guint column)
+{
+  if (self->grid == NULL)
+    return;
+
+  gtk_stack_set_visible_child_name (self->stack, "rows");
+  dba_result_view_select_cell (self->grid, row, column);
+  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+}
+
+void
 dba_output_view_invite (DbaOutputView *self, const char *fix_action)
 {
   self->fix_action = g_intern_string (fix_action);

@@ -28,6 +28,9 @@ void dba_output_view_show_rows (DbaOutputView *self, const DbaRunRequest *reques
  * the engine rejects. */
 void dba_output_view_invite (DbaOutputView *self, const char *fix_action);
 
+/* Brings the rows to the front, with the cursor and the focus on that cell. */
+void dba_output_view_select_cell (DbaOutputView *self, guint row, guint column);
+
 /* Adds a Plan page, and lends the bin for the caller to fill. */
 AdwBin *dba_output_view_offer_plan (DbaOutputView *self);
 void dba_output_view_show_plan (DbaOutputView *self);

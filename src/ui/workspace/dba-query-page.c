@@ -632,3 +632,9 @@ dba_query_page_show_result (DbaQueryPage *self, const char *title, DbaToolResult
   else
     dba_output_view_invite (self->output, "query.fix-error");
 }
+
+void
+dba_query_page_select_cell (DbaQueryPage *self, guint row, guint column)
+{
+  dba_output_view_select_cell (self->output, row, column);
+}

@@ -17,3 +17,4 @@ GtkWidget *dba_query_page_new (DbaCore *core, DbaGuard *guard, JsonObject *state
 void dba_query_page_save_state (DbaQueryPage *self, JsonObject *state);
 
 void dba_query_page_show_result (DbaQueryPage *self, const char *title, DbaToolResult *result);
+void dba_query_page_select_cell (DbaQueryPage *self, guint row, guint column);

@@ -101,6 +101,9 @@ ensure_set (DbaWorkspace *self)
   g_signal_connect_object (set, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   dba_tab_set_restore (set);
 
+  /* A tab bar that is given its view in the midst of the first insertion shows that tab twice. */
+  adw_tab_bar_set_view (self->tab_bar, dba_tab_set_get_view (set));
+
   return set;
 }
 
@@ -375,6 +378,17 @@ dba_workspace_show_result (DbaWorkspace *self, const char *title, DbaToolResult 
   json_object_set_boolean_member (state, "agent", TRUE);
   tab = (in_use ? dba_tab_set_open_behind : dba_tab_set_open) (ensure_set (self), state);
   dba_query_page_show_result (DBA_QUERY_PAGE (dba_tab_get_page (tab)), title, result);
+}
+
+void
+dba_workspace_select_cell (DbaWorkspace *self, guint row, guint column)
+{
+  g_autoptr (JsonObject) state = dba_tab_state_new ("query", NULL);
+  DbaTab *tab = NULL;
+
+  json_object_set_boolean_member (state, "agent", TRUE);
+  tab = dba_tab_set_open (ensure_set (self), state);
+  dba_query_page_select_cell (DBA_QUERY_PAGE (dba_tab_get_page (tab)), row, column);
 }
 
 void
