@@ -281,7 +281,7 @@ dba_lesson_dialog_init (DbaLessonDialog *self)
 }
 
 static GtkTextView *
-new_view (DbaGuard *guard, DbaLessonKind kind)
+new_view (DbaLessonKind kind)
 {
   g_autoptr (GtkTextBuffer) document = NULL;
   GtkTextView *view = NULL;
@@ -293,19 +293,20 @@ new_view (DbaGuard *guard, DbaLessonKind kind)
   view = g_object_new (DBA_TYPE_SQL_VIEW, "buffer", document, "monospace", TRUE, "auto-indent",
                        TRUE, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (view), "sql-editor");
-  dba_sql_view_set_database (DBA_SQL_VIEW (view), guard);
   return view;
 }
 
 static void
 set_up_text (DbaLessonDialog *self)
 {
-  self->view = new_view (self->guard, self->kind);
+  self->view = new_view (self->kind);
   g_object_set (self->view, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE, "top-margin", 12,
                 "bottom-margin", 12, "left-margin", 12, "right-margin", 12, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ (words[self->kind].text), -1);
   gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (self->view));
+  if (DBA_IS_SQL_VIEW (self->view))
+    dba_sql_view_set_database (DBA_SQL_VIEW (self->view), self->guard);
   gtk_label_set_text (self->text_title, _ (words[self->kind].text));
   gtk_label_set_text (self->hint, _ (words[self->kind].hint));
   if (self->original != NULL)

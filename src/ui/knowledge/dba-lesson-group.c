@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-#define FIRST_ROWS 8
+#define FIRST_ROWS 6
 #define MORE_ROWS 25
 #define MAX_TITLE_CHARS 40
 
