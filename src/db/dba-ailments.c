@@ -8,7 +8,7 @@
  */
 static const DbaAilment ailments[] = {
   { "damaged_file", N_ ("The file is damaged"),
-    N_ ("SQLite’s integrity check failed.[[ Its first complaint: {message}]]"),
+    N_ ("SQLite found a part of it malformed.[[ Its first complaint: {message}]]"),
     N_ ("Stop writing to the file, and copy it. Restore a backup, or save what can be read with "
         "“.recover” in the sqlite3 program.") },
   { "damaged_index", N_ ("Index {index_name} does not match {table_name}"),
@@ -26,13 +26,14 @@ static const DbaAilment ailments[] = {
         "transaction among the sessions."),
     N_ ("Stopping the statement frees those queued behind it, but it must be run again once the "
         "holder has finished.") },
-  { "wraparound", N_ ("{table_name} is nearing transaction ID wraparound"),
+  { "wraparound", N_ ("Table {table_name} is nearing transaction ID wraparound"),
     N_ ("Its oldest rows may be {transaction_age} transactions old, {used_percent} of the age at "
         "which the server refuses writes."),
     N_ ("Freezing reads the table and writes much WAL, but blocks neither reads nor writes. An old "
         "transaction or replication slot keeps it from helping.") },
   { "sequence_limit",
-    N_ ("[[{table_name}.{column_name}]][[{!table_name}Sequence {sequence_name}]] is running out of "
+    N_ ("[[Column {table_name}.{column_name}]][[{!table_name}Sequence {sequence_name}]] is running "
+        "out of "
         "numbers"),
     N_ ("It has reached {reached} of {maximum}, which is {used_percent}. At the limit, inserts "
         "fail."),
@@ -52,7 +53,7 @@ static const DbaAilment ailments[] = {
         "replica, and at its disk and network.") },
   { "invalid_index", N_ ("Index {index_name} on {table_name} is invalid"),
     N_ ("Its build failed or was stopped. No query can use it, yet writes may still maintain "
-        "it.[[ It was to be: {_definition}]]"),
+        "it.[[ Its definition: {_definition}]]"),
     N_ ("[[{?_to_rebuild}Rebuilding reads the table twice, and does not block writes.]]"
         "[[{?_to_drop}Building it again would fail on the same rows, unless it is a spare from "
         "a rebuild. Drop it, correct the data, and create it again if it is needed.]]") },
@@ -78,7 +79,7 @@ static const DbaAilment ailments[] = {
     N_ ("Nothing clears dead rows away or updates the planner’s statistics."),
     N_ ("It adds some background I/O. If it was turned off for a bulk load, wait for that to "
         "end.") },
-  { "missing_index", N_ ("{table_name} has no index for a frequent filter on {columns}"),
+  { "missing_index", N_ ("A frequent filter on {table_name} ({columns}) has no index"),
     N_ ("Full scans have read {rows_scanned} rows of a table of about {table_rows}. A statement "
         "that filters on this ran {calls} times, at {mean_ms} each."),
     N_ ("An index takes space and slows writes a little, and helps only if the filter keeps few "
@@ -95,7 +96,8 @@ static const DbaAilment ailments[] = {
         "or what it refers to is never deleted."),
     .creates_index = TRUE },
   { "duplicate_index", N_ ("Index {index_name} on {table_name} is a duplicate"),
-    N_ ("{_keeper_name} has the same keys, ({columns}).[[ This one takes {size_bytes}.]]"),
+    N_ ("{_keeper_name} on ({_keeper_columns}) does the same job.[[ This one takes "
+        "{size_bytes}.]]"),
     N_ ("Dropping it speeds up writes and loses nothing, unless a query or a migration names "
         "it.") },
   { "redundant_index", N_ ("Index {index_name} on {table_name} is redundant"),
@@ -115,16 +117,16 @@ static const DbaAilment ailments[] = {
     N_ ("It stays invalid until each partition has a matching index attached."),
     N_ ("Build the missing ones with CREATE INDEX CONCURRENTLY, and add each with ALTER INDEX … "
         "ATTACH PARTITION.") },
-  { "full_scans", N_ ("{table_name} is mostly read by full scans"),
+  { "full_scans", N_ ("Table {table_name} is mostly read by full scans"),
     N_ ("They have read {rows_scanned} rows of a table of about {table_rows}. {=counters}"),
     N_ ("That is right for queries that need most of the table. For the others, a plan shows "
         "which filter could use an index.") },
-  { "dead_rows", N_ ("{table_name} needs a vacuum"),
+  { "dead_rows", N_ ("Table {table_name} needs a vacuum"),
     N_ ("{dead_rows} of its rows are dead, which is {dead_percent}.[[ It was last vacuumed "
         "{since_vacuum_seconds} ago.]][[{?_is_manual} Autovacuum is off for this table.]]"),
     N_ ("VACUUM blocks neither reads nor writes, but adds I/O. It makes the space reusable without "
         "shrinking the file, and an old open transaction keeps it from helping.") },
-  { "no_statistics", N_ ("{table_name} has never been analysed"),
+  { "no_statistics", N_ ("Table {table_name} has never been analysed"),
     N_ ("The planner knows nothing of how its values are spread, and has to guess."),
     N_ ("Analysing is quick, and can change the plans of queries on the table.") },
   { "stale_statistics", N_ ("The statistics of {table_name} are out of date"),
@@ -133,7 +135,7 @@ static const DbaAilment ailments[] = {
         "{_rows}.]][[The last analysis found {analysed_rows} rows, and there are now about "
         "{table_rows}.]]"),
     N_ ("Analysing is quick, and can change the plans of queries on the table.") },
-  { "table_bloat", N_ ("{table_name} is mostly empty space"),
+  { "table_bloat", N_ ("Table {table_name} is mostly empty space"),
     N_ ("{free_bytes} of its {size_bytes} hold no rows, which is {free_percent}.[[{?_is_estimate} "
         "This is estimated from statistics; a deep scan measures it.]]"),
     N_ ("Rebuilding needs room for a copy. New rows reuse the space anyway, so it pays only if the "

@@ -49,9 +49,10 @@ typedef struct
 
 typedef struct
 {
-  const char *kind; /* of dba-ailments.c */
-  const char *sql;  /* or NULL */
-  const char *trade_off;
+  const char *kind;      /* of dba-ailments.c */
+  const char *sql;       /* or NULL */
+  const char *trade_off; /* optional: in place of the ailment's */
+  const char *caveat;    /* optional: after it */
 } DbaRemedy;
 
 struct _DbaDoctor
@@ -60,6 +61,7 @@ struct _DbaDoctor
   const DbaRemedy *remedies; /* ends in a zeroed one */
   gboolean has_setup;        /* setup.sql precedes each check but the first */
   const char *counters;      /* optional: how long they have run, which becomes that fact */
+  const char *damage_code; /* optional: the engine's code for a failure that is itself a finding */
 };
 
 /* How a kind of finding is put, on any engine. */
@@ -68,7 +70,7 @@ typedef struct
   const char *kind;
   const char *title;
   const char *evidence;
-  const char *trade_off; /* where the engine has no remedy, or one without its own */
+  const char *trade_off;
   gboolean creates_index;
   gboolean is_slow;
 } DbaAilment;

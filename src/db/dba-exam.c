@@ -96,7 +96,11 @@ set_note (DbaExam *self, DbaSectionStatus status, const char *note)
 static void
 note_failure (DbaExam *self, DbaSectionStatus status, const GError *error)
 {
+  const char *damage_code = self->engine->doctor->damage_code;
   g_autofree char *note = NULL;
+
+  if (damage_code != NULL && g_strcmp0 (damage_code, dba_error_get_engine_code (error)) == 0)
+    dba_exam_add_finding (self, "damaged_file", DBA_SEVERITY_CRITICAL, NULL);
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     note = g_strdup (_ ("It took longer than the connection’s time limit."));
@@ -338,6 +342,7 @@ dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity, Dba
   const char *table = dba_exam_row_get (row, "table_name");
   const char *schema = dba_exam_row_get (row, "schema_name");
   const char *object = dba_exam_row_get (row, "_object") ?: dba_exam_row_get (row, "index_name");
+  g_autofree char *trade_off = NULL;
   DbaHealthFinding *finding = NULL;
 
   g_return_if_fail (ailment != NULL);
@@ -348,6 +353,8 @@ dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity, Dba
   while (remedy->kind != NULL && !g_str_equal (remedy->kind, kind))
     remedy++;
 
+  trade_off = g_strjoin (" ", _ (remedy->trade_off ?: ailment->trade_off),
+                         remedy->caveat != NULL ? _ (remedy->caveat) : NULL, NULL);
   finding = g_new (DbaHealthFinding, 1);
   *finding = (DbaHealthFinding){
     .kind = ailment->kind,
@@ -358,7 +365,7 @@ dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity, Dba
     .object = g_strdup (object),
     .title = dba_exam_expand (self, row, _ (ailment->title), FALSE),
     .evidence = dba_exam_expand (self, row, _ (ailment->evidence), FALSE),
-    .trade_off = dba_exam_expand (self, row, _ (remedy->trade_off ?: ailment->trade_off), FALSE),
+    .trade_off = dba_exam_expand (self, row, trade_off, FALSE),
     .sql = dba_exam_expand (self, row, remedy->sql ?: "", TRUE),
     .query = g_strdup (dba_exam_row_get (row, "query")),
     .creates_index = ailment->creates_index,

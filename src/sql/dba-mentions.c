@@ -179,3 +179,43 @@ dba_sql_redact_literals (const DbaDialect *dialect, const char *sql)
 
   return g_strchomp (g_string_free (copy, FALSE));
 }
+
+static void
+append_value (GString *sql, const DbaDialect *dialect, const char *typed)
+{
+  gsize length = strlen (typed);
+
+  /* In parentheses, a minus cannot join another to open a comment. */
+  if (g_regex_match_simple ("^(-?\\d+(\\.\\d+)?|NULL)\\z", typed, G_REGEX_CASELESS | G_REGEX_RAW,
+                            0))
+    g_string_append_printf (sql, *typed == '-' ? "(%s)" : "%s", typed);
+  else if (length >= 2 && typed[0] == '\'' && typed[length - 1] == '\'')
+    dba_sql_append_text (sql, dialect, typed + 1, length - 2);
+  else
+    dba_sql_append_text (sql, dialect, typed, length);
+}
+
+char *
+dba_sql_fill_values (const DbaDialect *dialect, const DbaParameters *parameters, GHashTable *values)
+{
+  GString *sql = g_string_new (NULL);
+  guint n_marks = 0;
+  DbaLexer lexer;
+  DbaToken token;
+
+  dba_lexer_init (&lexer, dialect, parameters->sql, -1);
+  while (dba_lexer_next (&lexer, &token))
+    {
+      guint64 index = G_MAXUINT64;
+
+      if (token.kind == DBA_TOKEN_PARAMETER)
+        index = token.length > 1 ? g_ascii_strtoull (token.start + 1, NULL, 10) - 1 : n_marks++;
+
+      if (index < parameters->names->len)
+        append_value (sql, dialect, g_hash_table_lookup (values, parameters->names->pdata[index]));
+      else
+        g_string_append_len (sql, token.start, token.length);
+    }
+
+  return g_string_free (sql, FALSE);
+}

@@ -94,6 +94,7 @@ ui_sources = files(
   'grid/dba-stats-page.c',
   'grid/dba-value-form.c',
   'grid/dba-value-page.c',
+  'health/dba-health-details.c',
   'health/dba-health-findings.c',
   'health/dba-health-page.c',
   'health/dba-health-rows.c',

@@ -57,6 +57,30 @@ test_statement (gconstpointer data)
   g_assert_cmpstr (tables->str, ==, c->tables);
 }
 
+static void
+assert_filled (const DbaDialect *dialect, const char *sql, const char *typed, const char *expected)
+{
+  g_autoptr (DbaParameters) parameters = dba_parameters_new (dialect, sql);
+  g_autoptr (GHashTable) values = g_hash_table_new (g_str_hash, g_str_equal);
+  g_auto (GStrv) texts = g_strsplit (typed, "|", -1);
+  g_autofree char *filled = NULL;
+
+  for (guint i = 0; i < parameters->names->len; i++)
+    g_hash_table_insert (values, parameters->names->pdata[i], texts[i]);
+
+  filled = dba_sql_fill_values (dialect, parameters, values);
+  g_assert_cmpstr (filled, ==, expected);
+}
+
+static void
+test_values (void)
+{
+  assert_filled (&dba_dialect_postgres, "SELECT 1-$2, '$1', $1, $2, $3", "-4|it's|'42'",
+                 "SELECT 1-(-4), '$1', 'it''s', (-4), '42'");
+  assert_filled (&dba_dialect_mysql, "SELECT ?, ? LIMIT ?", "null|1; \\|10",
+                 "SELECT null, '1; \\\\' LIMIT 10");
+}
+
 static DbaGuard *
 new_guard (DbaTestDatabase *database)
 {
@@ -207,6 +231,7 @@ main (int argc, char *argv[])
       g_test_add_data_func (path, &statements[i], test_statement);
     }
 
+  g_test_add_func ("/health/values", test_values);
   dba_test_add_database ("/health/scope", DBA_TEST_ENGINES, test_scope);
   dba_test_add_database ("/health/literals", DBA_TEST_SERVERS, test_literals);
   dba_test_add_database ("/health/approval", "sqlite", test_approval);

@@ -109,7 +109,7 @@ class Servers:
                 raise RuntimeError(f"{name} did not start:\n{said}")
             time.sleep(0.02)
 
-    def start_postgres(self) -> dict[str, str]:
+    def start_postgres(self, *options: str) -> dict[str, str]:
         folder, data = self.folder, self.folder / "postgres"
         (folder / "password").write_text(PASSWORD)
         run(unprivileged([find_program("initdb"), "-D", str(data), "-U", "postgres", "-N",
@@ -120,7 +120,7 @@ class Servers:
         command = [find_program("postgres"), "-D", str(data), "-h", "127.0.0.1", "-p", str(port),
                    "-k", str(folder), "-F", "--max_connections=200", "--full_page_writes=off",
                    "--timezone=UTC", "--dynamic_shared_memory_type=mmap",
-                   "--shared_preload_libraries=pg_stat_statements"]
+                   "--shared_preload_libraries=pg_stat_statements", *options]
         if self.offers_tls:
             command += ["--ssl=on", f"--ssl_ca_file={folder}/ca.crt",
                         f"--ssl_cert_file={folder}/server.crt",

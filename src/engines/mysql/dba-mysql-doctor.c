@@ -6,6 +6,9 @@
 #define CREATE_INDEX "CREATE INDEX {_new_index} ON " TABLE " ({=_new_columns});"
 #define DROP_INDEX "DROP INDEX {index_name} ON " TABLE ";"
 
+#define SEES_OWN_SESSIONS                                                                          \
+  .limited_by = "_lacks_process",                                                                  \
+  .limit = N_ ("Without the PROCESS privilege, an account sees only its own sessions.")
 #define SEES_OWN_TABLES                                                                            \
   .limited_by = "_lacks_tables",                                                                   \
   .limit = N_ ("Tables that this account has no right to are left out.")
@@ -19,8 +22,8 @@
 
 static const DbaCheck checks[] = {
   { "server", N_ ("Server"), .is_record = TRUE },
-  { "blocking", N_ ("Blocked Sessions") },
-  { "sessions", N_ ("Running Statements and Open Transactions") },
+  { "blocking", N_ ("Blocked Sessions"), SEES_OWN_SESSIONS },
+  { "sessions", N_ ("Running Statements and Open Transactions"), SEES_OWN_SESSIONS },
   { "waits", N_ ("Waits"), N_ ("For the whole server. {=counters}"), .is_record = TRUE },
   { "wait_events", N_ ("Wait Events"), N_ ("For the whole server. {=counters}"),
     NEEDS_INSTRUMENTS },
@@ -53,7 +56,8 @@ static const DbaRemedy remedies[] = {
   { "missing_index", CREATE_INDEX },
   { "redundant_index", DROP_INDEX },
   { "sequence_limit",
-    "ALTER TABLE " TABLE " MODIFY {column_name} {=_wider_type} NOT NULL AUTO_INCREMENT;" },
+    "ALTER TABLE " TABLE " MODIFY {column_name} {=_wider_type} NOT NULL AUTO_INCREMENT;",
+    .caveat = N_ ("If the column has a comment, repeat it in the statement.") },
   { "stale_statistics", "ANALYZE TABLE " TABLE ";" },
   { "table_bloat", "OPTIMIZE TABLE " TABLE ";",
     N_ ("The table is rebuilt, which needs room for a copy and, except on InnoDB, blocks writes. "

@@ -3,8 +3,15 @@
 #include <glib/gi18n.h>
 
 #define TABLE "{schema_name}.{table_name}"
-#define CREATE_INDEX "CREATE INDEX {=_concurrently}{_new_index} ON " TABLE " ({=_new_columns});"
-#define DROP_INDEX "DROP INDEX {=_concurrently}{schema_name}.{index_name};"
+#define CONCURRENTLY "[[{!_is_partitioned}CONCURRENTLY ]]"
+#define CREATE_INDEX                                                                               \
+  "CREATE INDEX " CONCURRENTLY "{_new_index} ON " TABLE " ({=_new_columns});",                     \
+      .caveat =                                                                                    \
+          N_ ("[[{?_is_partitioned}The table is partitioned, so writes wait during the build.]]")
+#define DROP_INDEX                                                                                 \
+  "DROP INDEX " CONCURRENTLY "{schema_name}.{index_name};",                                        \
+      .caveat =                                                                                    \
+          N_ ("[[{?_is_partitioned}The table is partitioned, so dropping locks it briefly.]]")
 
 #define SEES_OWN_SESSIONS                                                                          \
   .limited_by = "_lacks_monitoring",                                                               \

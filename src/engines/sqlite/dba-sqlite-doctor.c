@@ -71,8 +71,9 @@ static const DbaRemedy remedies[] = {
   { "table_bloat", "VACUUM;",
     N_ ("VACUUM rewrites the file, needs up to twice its size free and locks others out meanwhile. "
         "New rows reuse the pages anyway.") },
-  { "unindexed_foreign_key", "CREATE INDEX {_new_index} ON {table_name} ({=_new_columns});" },
+  { "unindexed_foreign_key", "CREATE INDEX {_new_index} ON {table_name} ({=_new_columns});",
+    .caveat = N_ ("Other writers wait while it is built.") },
   { 0 },
 };
 
-const DbaDoctor dba_sqlite_doctor = { checks, remedies };
+const DbaDoctor dba_sqlite_doctor = { checks, remedies, .damage_code = "SQLITE_CORRUPT" };

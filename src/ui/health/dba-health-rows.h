@@ -10,6 +10,8 @@
 GtkWidget *dba_health_findings_new (const DbaHealthReport *report, DbaGuard *guard);
 GtkWidget *dba_health_sections_new (const DbaHealthReport *report);
 
+void dba_health_fill_details (GtkWidget *box, const DbaHealthFinding *finding, DbaGuard *guard);
+
 /* Gives @image the icon and colour of a severity, or for 0 of good health. */
 void dba_health_mark (GtkImage *image, DbaSeverity severity);
 

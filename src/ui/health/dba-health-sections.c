@@ -54,13 +54,13 @@ build_table (GtkWidget *box, gconstpointer data)
       gtk_widget_set_vexpand (view, FALSE);
     }
 
-  gtk_widget_set_css_classes (box, (const char *[]){ "health-table", NULL });
+  gtk_widget_remove_css_class (box, "health-details");
   gtk_widget_set_overflow (box, GTK_OVERFLOW_HIDDEN);
   gtk_box_append (GTK_BOX (box), view);
 }
 
 static GtkWidget *
-new_icon (DbaSectionStatus status)
+new_icon (const DbaHealthReport *report, const DbaHealthSection *section)
 {
   static const char *const looks[][2] = {
     [DBA_SECTION_COMPLETE] = { "object-select-symbolic", N_ ("Checked") },
@@ -68,15 +68,29 @@ new_icon (DbaSectionStatus status)
     [DBA_SECTION_UNAVAILABLE] = { "action-unavailable-symbolic", N_ ("Not checked") },
     [DBA_SECTION_SKIPPED] = { "system-search-symbolic", N_ ("Left for a deep scan") },
   };
-  GtkWidget *icon = gtk_image_new_from_icon_name (looks[status][0]);
+  GtkWidget *icon = gtk_image_new_from_icon_name (looks[section->status][0]);
 
-  dba_ui_set_label (icon, _ (looks[status][1]));
+  dba_ui_set_label (icon, _ (looks[section->status][1]));
   gtk_widget_add_css_class (icon, "dim-label");
+
+  /* A tick would read as a pass. The gravest finding comes first. */
+  for (guint i = 0; i < report->findings->len; i++)
+    {
+      const DbaHealthFinding *finding = report->findings->pdata[i];
+
+      if (g_str_equal (finding->section, section->id))
+        {
+          dba_health_mark (GTK_IMAGE (icon), finding->severity);
+          dba_ui_set_label (icon, _ ("Has findings"));
+          break;
+        }
+    }
+
   return icon;
 }
 
 static GtkWidget *
-new_row (const DbaHealthSection *section)
+new_row (const DbaHealthReport *report, const DbaHealthSection *section)
 {
   guint n_rows = section->rows != NULL ? dba_result_get_n_rows (section->rows) : 0;
   g_autoptr (GString) subtitle = g_string_new (NULL);
@@ -89,7 +103,7 @@ new_row (const DbaHealthSection *section)
   if (section->note != NULL)
     g_string_append_printf (subtitle, "%s%s", subtitle->len > 0 ? " · " : "", section->note);
 
-  return dba_health_row_new (new_icon (section->status), section->title, subtitle->str,
+  return dba_health_row_new (new_icon (report, section), section->title, subtitle->str,
                              n_rows > 0 ? build : NULL, section);
 }
 
@@ -106,7 +120,7 @@ dba_health_sections_new (const DbaHealthReport *report)
 
       if (section->rows == NULL && others == NULL)
         others = dba_health_add_list (box, _ ("Not Checked"));
-      gtk_list_box_append (section->rows != NULL ? ran : others, new_row (section));
+      gtk_list_box_append (section->rows != NULL ? ran : others, new_row (report, section));
     }
 
   return box;

@@ -11,6 +11,8 @@ SELECT CONCAT(IF(VERSION() LIKE '%MariaDB%', 'MariaDB ', 'MySQL '),
        @@performance_schema /*M! OR @@userstat */ AS _counts,
        0 /*M! OR NOT @@performance_schema */ AS _userstat,
        NOT EXISTS (SELECT 1 FROM information_schema.user_privileges
+                   WHERE grantee = me.grantee AND privilege_type = 'PROCESS') AS _lacks_process,
+       NOT EXISTS (SELECT 1 FROM information_schema.user_privileges
                    WHERE grantee = me.grantee AND privilege_type = 'SELECT')
        AND NOT EXISTS (SELECT 1 FROM information_schema.schema_privileges
                        WHERE grantee = me.grantee AND privilege_type = 'SELECT'

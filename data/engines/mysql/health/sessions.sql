@@ -1,4 +1,3 @@
--- innodb_trx needs the PROCESS privilege, so this fails where the list would silently be short.
 SELECT p.id AS session, p.user AS account,
        IF(p.command = 'Sleep', 'idle in transaction', p.state) AS state, p.time AS state_seconds,
        t.trx_rows_locked AS locked_rows, p.info AS query, p.id AS _object,

@@ -5,7 +5,7 @@ SELECT n.nspname AS schema_name, owner.relname AS table_name, keys.shown AS colu
        NULL::text AS index_name, c.oid AS _table_id, keys.names AS _columns,
        sum(greatest(c.reltuples::bigint, pg_stat_get_live_tuples(c.oid)))
          FILTER (WHERE c.relkind <> 'p') OVER (PARTITION BY owner.oid, k.conname) AS table_rows,
-       CASE WHEN owner.relkind = 'p' THEN '' ELSE 'CONCURRENTLY ' END AS _concurrently,
+       CASE WHEN owner.relkind = 'p' THEN 1 END AS _is_partitioned,
        (c.relkind = 'p')::int AS _is_unlisted
 FROM pg_constraint AS k
 JOIN pg_class AS c ON c.oid = k.conrelid

@@ -34,7 +34,7 @@ SELECT i.nspname AS schema_name, i.table_name, i.relname AS index_name, keys.sho
        i.uniqueness AS _uniqueness, i.is_pinned::int AS _is_pinned,
        i.indisvalid::int AS _is_usable, (m.amname = 'btree')::int AS _is_ordered,
        (m.amname IN ('btree', 'hash'))::int AS _finds_equal,
-       CASE WHEN i.relkind = 'i' THEN 'CONCURRENTLY ' ELSE '' END AS _concurrently,
+       CASE WHEN i.relkind = 'I' THEN 1 END AS _is_partitioned,
        CASE WHEN NOT i.indisvalid AND NOT i.is_locked THEN pg_get_indexdef(i.indexrelid) END
          AS _definition,
        CASE WHEN repair.can_rebuild THEN i.relname END AS _to_rebuild,

@@ -1,7 +1,6 @@
 SELECT s.schemaname AS schema_name, s.relname AS table_name, size.n_rows AS table_rows,
        s.seq_scan AS full_scans, s.seq_tup_read AS rows_scanned,
        coalesce(s.idx_scan, 0) AS index_scans, s.relid AS _table_id,
-       'CONCURRENTLY ' AS _concurrently,
        (s.seq_tup_read >= 10 * size.n_rows)::int AS _is_scanned,
        (s.seq_tup_read >= 100 * size.n_rows AND s.seq_scan > coalesce(s.idx_scan, 0))::int
          AS _is_mostly_scanned
