@@ -139,13 +139,21 @@ explain (const Gathering *self, gboolean analyze, GError **error)
   return explanation != NULL ? dba_plan_ref (explanation->plan) : NULL;
 }
 
-/* Measuring runs the statement, which a guess is no licence for. */
+/* Measuring runs the statement. A guess is no licence for that, nor is a request to check it. */
+static gboolean
+may_measure (const DbaRoute *route)
+{
+  if (g_strcmp0 (route->guidance, "validation") == 0)
+    return FALSE;
+
+  return route->role_source == DBA_ROLE_EXPLICIT ? route->role->measures : route->chosen;
+}
+
 static DbaPlan *
 obtain_plan (const Gathering *self)
 {
   const DbaRoute *route = self->route;
-  gboolean measures =
-      route->role_source == DBA_ROLE_EXPLICIT ? route->role->measures : route->chosen;
+  gboolean measures = may_measure (route);
   g_autoptr (DbaPlan) known = find_plan (self);
   g_autoptr (GError) unmeasured = NULL;
   g_autoptr (GError) error = NULL;

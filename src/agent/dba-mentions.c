@@ -187,8 +187,11 @@ match_name (GHashTable *names, char **words, const DbaTable **table)
     {
       g_autofree char *key = dba_name_words_dup_key (g_string_append (text, words[i])->str);
 
-      if (g_hash_table_lookup_extended (names, key, NULL, (gpointer *) table))
-        length = i + 1;
+      if (g_hash_table_contains (names, key))
+        {
+          *table = g_hash_table_lookup (names, key);
+          length = i + 1;
+        }
     }
 
   return length;

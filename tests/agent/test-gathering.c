@@ -28,13 +28,18 @@ test_only_a_choice_measures (DbaTestDatabase *database)
   g_autoptr (DbaParts) guessed = gather (guard, QUESTION, NULL, NULL);
   g_autoptr (DbaParts) reader = gather (guard, QUESTION, "developer", "full_analysis");
   g_autoptr (DbaParts) tuner = gather (guard, QUESTION, "query_developer", NULL);
+  g_autoptr (DbaParts) checked = gather (guard, "Validate SELECT 1", "query_developer", NULL);
 
   g_assert_nonnull (guessed->plan);
+  g_assert_false (json_object_has_member (checked->metrics, "execution_time_ms"));
   g_assert_false (json_object_has_member (guessed->metrics, "execution_time_ms"));
   g_assert_false (json_object_has_member (reader->metrics, "execution_time_ms"));
   g_assert_null (reader->samples);
   g_assert_cmpfloat (dba_json_get_double (tuner->metrics, "execution_time_ms", -1), >=, 0);
-  g_assert_cmpfloat (dba_json_get_double (tuner->metrics, "row_count", -1), ==, 7);
+
+  /* MySQL's plans count each table's rows, and not the statement's. */
+  if (!dba_test_database_is (database, "mysql"))
+    g_assert_cmpfloat (dba_json_get_double (tuner->metrics, "row_count", -1), ==, 7);
 }
 
 static void
@@ -55,13 +60,11 @@ test_no_approval_is_needed (DbaTestDatabase *database)
 {
   g_autoptr (DbaGuard) guard = dba_test_guard_new (database);
   g_autoptr (DbaParts) parts = NULL;
-  g_autofree char *events = NULL;
 
   dba_test_guard_change (guard, "{'approve_reads': true}");
   parts = gather (guard, QUESTION, NULL, "full_analysis");
-  events = dba_test_guard_take_events (guard);
 
-  g_assert_cmpstr (events, ==, "");
+  g_assert_false (g_file_test (dba_guard_get_audit_path (guard), G_FILE_TEST_EXISTS));
   g_assert_nonnull (parts->documentation);
   dba_test_assert_holds (parts->warnings[0], "no plan, because each query");
   dba_test_assert_holds (parts->warnings[1], "no sample rows, because each query");

@@ -30,6 +30,17 @@ def ask(dbagent, shop, model):
 
 
 @pytest.fixture
+def chat(dbagent, shop, model):
+    """The same for each of several inputs, in one conversation."""
+    def run(*inputs):
+        model.script(*[call("query", sql=BIG), say("Here they are.")] * len(inputs))
+        return dbagent("chat", "--plain", "--db", shop, *model.flags,
+                       input="\n".join(inputs) + "\n").stdout
+
+    return run
+
+
+@pytest.fixture
 def no_model(environment):
     del environment["OLLAMA_BASE_URL"]
 
@@ -44,7 +55,7 @@ def given(response):
 
 
 def briefing(request):
-    return request["messages"][1]["content"].partition("\n\n[")[2]
+    return request["messages"][-1]["content"].partition("\n\n[")[2]
 
 
 def count_to(last):
@@ -73,7 +84,7 @@ def test_role(ask, route, model, role, fields, limit, timeout):
     assert (decision["role_source"], decision["needs_execution"]) == ("explicit", limit is not None)
 
 
-@pytest.mark.parametrize("name, components, has_text", [
+FORMATS = [
     ("query_only", "sql", False),
     ("data_only", "data", False),
     ("query_and_data", "sql data", False),
@@ -90,14 +101,23 @@ def test_role(ask, route, model, role, fields, limit, timeout):
     ("performance_analysis", "sql plan metrics tips", True),
     ("query_optimization", "sql tips", True),
     ("full_response", "sql data", True),
-])
-def test_format(ask, name, components, has_text):
-    printed = ask("--format", name)
+]
 
+
+@pytest.mark.parametrize("name, components", [row[:2] for row in FORMATS])
+def test_format_as_json(ask, name, components):
     assert given(ask("--json", "--format", name)) == components
-    assert ("Here they are." in printed) == has_text
-    assert (BIG in printed) == ("sql" in components)
-    assert ("75.25" in printed) == ("data" in components)
+
+
+def test_formats_as_text(chat):
+    marks = {"sql": BIG, "data": "75.25", "plan": "Scan on orders", "metrics": "Full scans: 1",
+             "tips": "── Tips ──", "docs": "## orders", "examples": "-- ", "schema": "orders (id",
+             "samples": "2024-02-11"}
+    printed = chat(*[f"/format {name}\nBig?" for name, _, _ in FORMATS]).split("- Format: ")
+
+    for (name, components, has_text), text in zip(FORMATS, printed[1:], strict=True):
+        assert " ".join(part for part, mark in marks.items() if mark in text) == components, name
+        assert ("Here they are." in text) == has_text, name
 
 
 @pytest.mark.parametrize("preset, components", [
@@ -181,7 +201,7 @@ def test_a_flag_beats_the_timeout_of_a_role(ask, model):
     assert "after 0.05 s" in model.requests[1]["messages"][-1]["content"]
 
 
-@pytest.mark.parametrize("question, guidance", [
+KINDS = [
     ("Show me the newest orders", None),
     ("Compare order totals across countries", "calls for analysis"),
     ("Which tables do we have?", "structure"),
@@ -195,13 +215,17 @@ def test_a_flag_beats_the_timeout_of_a_role(ask, model):
     ("What is a window function?", "concept"),
     ("Write a report on orders", "`report`"),
     ("Give me example queries", "wants examples"),
-])
-def test_each_kind_of_question_has_its_guidance(ask, model, question, guidance):
-    ask(question=question)
-    told = briefing(model.requests[0])
+]
 
-    assert guidance in told if guidance else not told
-    assert model.requests[1]["messages"][:2] == model.requests[0]["messages"]
+
+def test_each_kind_of_question_has_its_guidance(chat, model):
+    chat(*[question for question, _ in KINDS])
+    last = model.requests[-1]["messages"]
+
+    for (question, guidance), request in zip(KINDS, model.requests[::2], strict=True):
+        told = briefing(request)
+        assert guidance in told if guidance else not told, question
+        assert last[:len(request["messages"])] == request["messages"]
 
 
 def test_the_system_prompt_outlasts_a_change_of_role(ask, model):

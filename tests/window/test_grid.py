@@ -66,7 +66,8 @@ def test_the_keyboard_selects_sums_and_copies(orders):
         orders.choose("a", mnemonic)
         orders.expect_clipboard(text)
     for mnemonic, part in [("j", '"placed":"2024-02-11"'), ("m", "| 2024-02-11 |"),
-                           ("i", "(2, 1, '2024-02-11', 30)")]:
+                           ("i", "(2, 1, '2024-02-11', 30)"),
+                           ("p", '{"name":"placed","type":"datetime"}')]:
         orders.choose("a", mnemonic)
         window.wait(lambda: part in orders.read_clipboard(), part)
 

@@ -93,20 +93,26 @@ classify_time (const DbaCell *cell)
   return moment.has_zone ? SEEN_ZONED_TIME : SEEN_LOCAL_TIME;
 }
 
-/* A JSON value stays its text, whose numbers may be more than pandas' parser takes. */
+/* A JSON value stays its text, whose numbers may be more than pandas' parser takes. SQLite gives a
+ * boolean column's values as numbers. */
 static guint
-append_cell (GString *out, const DbaCell *cell)
+append_cell (GString *out, const DbaColumn *column, const DbaCell *cell)
 {
   DbaCell shown = { cell->text, cell->length, cell->kind };
   gboolean truth = FALSE;
 
+  if ((cell->kind == DBA_KIND_BOOLEAN
+       || (cell->kind == DBA_KIND_NUMBER && column->kind == DBA_KIND_BOOLEAN))
+      && dba_cell_to_boolean (cell, &truth))
+    {
+      g_string_append (out, truth ? "true" : "false");
+      return SEEN_BOOLEAN;
+    }
   if (cell->kind == DBA_KIND_NUMBER)
     return append_number (out, cell);
 
   shown.kind = cell->kind == DBA_KIND_JSON ? DBA_KIND_TEXT : cell->kind;
   dba_format_append_json_value (out, &shown);
-  if (cell->kind == DBA_KIND_BOOLEAN && dba_cell_to_boolean (cell, &truth))
-    return SEEN_BOOLEAN;
   if (cell->kind == DBA_KIND_TIME)
     return classify_time (cell);
 
@@ -122,7 +128,8 @@ add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
   for (guint i = 0; i < writer->n_columns; i++)
     {
       dba_json_append_string (g_string_append (writer->out, i > 0 ? "," : ""), frame->names[i], -1);
-      frame->seen[i] |= append_cell (g_string_append_c (writer->out, ':'), &row[i]);
+      frame->seen[i] |=
+          append_cell (g_string_append_c (writer->out, ':'), &writer->columns[i], &row[i]);
     }
   g_string_append_c (writer->out, '}');
 
