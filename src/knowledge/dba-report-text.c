@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_TABLE_ROWS 200
-#define MAX_TABLE_BYTES 2000000
+#define MAX_TABLE_BYTES 500000
 #define MAX_VALUE_CHARS 200
 
 /* {column} or {column:row} */
