@@ -130,6 +130,9 @@
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/postgres.md</file>
     <file>prompts/dialects/sqlite.md</file>
+    <file>prompts/draft-answer.md</file>
+    <file>prompts/draft-examples.md</file>
+    <file>prompts/draft.md</file>
     <file>prompts/guidance/analysis.md</file>
     <file>prompts/guidance/examples.md</file>
     <file>prompts/guidance/performance.md</file>

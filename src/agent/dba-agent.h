@@ -32,6 +32,7 @@ typedef struct
   guint max_rounds;   /* model calls a turn */
   guint large_schema; /* with more tables than this, the prompt has only the likely ones in full */
   gboolean data_limit_is_set; /* by the person, so that no role changes it */
+  guint votes; /* queries that a small model writes for the rows that most agree on; or 0 */
 } DbaLimits;
 
 /* The rows that a query fetches for the person under @route. */

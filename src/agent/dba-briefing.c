@@ -2,6 +2,7 @@
 
 #include "base/dba-files.h"
 #include "knowledge/dba-recall.h"
+#include "knowledge/dba-topic.h"
 
 /* A file in data/prompts/guidance. */
 typedef struct
@@ -74,6 +75,25 @@ append_guidance (GString *text, const DbaRoute *route, const DbaModelTraits *tra
                             route->database);
 }
 
+/* How the data spells what the question names. A model without tools finds the codes beside its
+ * tables. */
+static void
+append_values (GString *text, const DbaBriefing *briefing, GCancellable *cancellable)
+{
+  g_autoptr (DbaTopic) topic =
+      briefing->guards->len == 1 && dba_route_may_execute (briefing->route)
+          ? dba_topic_new (briefing->guards->pdata[0], briefing->question, TRUE, cancellable, NULL)
+          : NULL;
+
+  if (topic == NULL)
+    return;
+
+  dba_topic_append_mentions (text, topic);
+  g_string_append (text, topic->mentions->len > 0 ? "\n" : "");
+  if (briefing->traits->calls_tools)
+    dba_topic_append_codes (text, topic, topic->tables, cancellable);
+}
+
 char *
 dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable)
 {
@@ -81,8 +101,11 @@ dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable)
 
   dba_recall_append (text, briefing->guards, briefing->question, briefing->traits, cancellable);
   append_guidance (text, briefing->route, briefing->traits);
+  append_values (text, briefing, cancellable);
   if (text->len == 0)
     return NULL;
+  if (!briefing->traits->calls_tools)
+    return g_strchomp (g_strdup (text->str));
 
   return g_strdup_printf ("[Notes from DB Agent, for this question only:\n%s]", text->str);
 }

@@ -17,8 +17,8 @@ set_text (DbaMessage *reply, char *text)
   g_clear_pointer (&reply->native, json_node_unref);
 }
 
-static void
-add_query (DbaMessage *reply, const char *sql)
+void
+dba_plain_calls_add_query (DbaMessage *reply, const char *sql)
 {
   g_autoptr (GString) arguments = g_string_new ("{\"sql\": ");
 
@@ -60,7 +60,7 @@ add_call (DbaMessage *reply, JsonObject *written)
     dba_message_add_tool_call (reply, NULL, name,
                                text ?: dba_json_get_string (call, "arguments") ?: "{}");
   else if (sql != NULL && *sql != '\0')
-    add_query (reply, sql);
+    dba_plain_calls_add_query (reply, sql);
   else
     return FALSE;
 
@@ -147,7 +147,7 @@ dba_plain_calls_recover_sql (DbaMessage *reply, gsize max_prose)
 
   /* What follows the query was written without its rows, so it can only be a guess. */
   sql = g_strstrip (g_match_info_fetch (match, 1));
-  add_query (reply, sql);
+  dba_plain_calls_add_query (reply, sql);
   set_text (reply, g_strndup (reply->text, start));
 
   return TRUE;

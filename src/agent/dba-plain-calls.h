@@ -11,3 +11,6 @@ gboolean dba_plain_calls_recover_json (DbaMessage *reply);
 
 /* A query that is fenced or is the whole reply, with at most @max_prose bytes of text round it. */
 gboolean dba_plain_calls_recover_sql (DbaMessage *reply, gsize max_prose);
+
+/* Appends a call of the tool "query". */
+void dba_plain_calls_add_query (DbaMessage *reply, const char *sql);

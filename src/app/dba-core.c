@@ -104,6 +104,7 @@ dba_core_get_limits (DbaCore *self, DbaLimits *limits)
     .data_limit = dba_settings_get_int (self->settings, "limits.data_limit"),
     .max_rounds = dba_settings_get_int (self->settings, "limits.max_rounds"),
     .large_schema = dba_settings_get_int (self->settings, "schema.large_tables"),
+    .votes = dba_settings_get_int (self->settings, "answers.votes"),
   };
 
   /* The model's rows are the first of those fetched, so asking for more of them fetches more. */

@@ -69,7 +69,7 @@ static const DbaSettingKey keys[] = {
   { "answers.role", "DBAGENT_ROLE", STRING, NULL, always },
   { "answers.format", "DBAGENT_FORMAT", STRING, NULL, always },
   { "answers.components", "DBAGENT_COMPONENTS", LIST, NULL, always },
-  { "answers.votes", "DBAGENT_VOTES", INTEGER, "1", always, 0, 9 },
+  { "answers.votes", "DBAGENT_VOTES", INTEGER, "1", always, 0, 5 },
   { "limits.max_rows", "DBAGENT_MAX_ROWS", INTEGER, "100", always, 0, 1000000 },
   { "limits.data_limit", "DBAGENT_DATA_LIMIT", INTEGER, "10000", always, 0, 1000000000 },
   { "limits.max_rounds", "DBAGENT_MAX_ROUNDS", INTEGER, "16", always, 0, 1000 },
