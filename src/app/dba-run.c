@@ -1,6 +1,7 @@
 #include "app/dba-run.h"
 
 #include "app/dba-history.h"
+#include "app/dba-run-values.h"
 #include "base/dba-task.h"
 #include "db/dba-engine.h"
 
@@ -66,48 +67,15 @@ G_DEFINE_FINAL_TYPE (DbaRun, dba_run, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-/* NULL is NULL, plain numbers are numbers, and quotes force text. 007 is text, as codes are. */
-static DbaCell
-parse_value (const char *typed)
-{
-  gsize length = strlen (typed);
-
-  if (g_ascii_strcasecmp (typed, "NULL") == 0)
-    return (DbaCell){ "", 0, DBA_KIND_NULL };
-  if (length >= 2 && typed[0] == '\'' && typed[length - 1] == '\'')
-    return (DbaCell){ typed + 1, length - 2, DBA_KIND_TEXT };
-  if (g_regex_match_simple ("^-?(0|[1-9][0-9]*)(\\.[0-9]+)?$", typed, 0, 0))
-    return (DbaCell){ typed, length, DBA_KIND_NUMBER };
-
-  return (DbaCell){ typed, length, DBA_KIND_TEXT };
-}
-
 static DbaOutcome *
 new_outcome (const DbaRunRequest *request, guint index)
 {
-  const DbaParameters *parameters = request->script->statements[index].parameters;
   DbaOutcome *outcome = g_object_new (DBA_TYPE_OUTCOME, NULL);
-  DbaCell *cells = g_new0 (DbaCell, parameters->names->len);
 
   outcome->index = index;
-  outcome->statement = (DbaStatement){
-    .sql = parameters->sql,
-    .parameters = cells,
-    .n_parameters = parameters->names->len,
-    .timeout_ms = request->untimed ? G_MAXUINT : 0,
-  };
-
-  for (guint i = 0; i < parameters->names->len && outcome->error == NULL; i++)
-    {
-      const char *name = parameters->names->pdata[i];
-      const char *typed = request->values ? g_hash_table_lookup (request->values, name) : NULL;
-
-      if (typed != NULL)
-        cells[i] = parse_value (typed);
-      else
-        g_set_error (&outcome->error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                     _ ("The parameter %s has no value"), name);
-    }
+  outcome->statement.timeout_ms = request->untimed ? G_MAXUINT : 0;
+  dba_run_bind_values (&outcome->statement, request->script->statements[index].parameters,
+                       request->values, &outcome->error);
 
   return outcome;
 }
