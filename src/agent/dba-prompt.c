@@ -5,6 +5,10 @@
 #include "knowledge/dba-schema-text.h"
 #include "knowledge/dba-table-search.h"
 
+/* A schema that the model is to search gets little room, however large the context is. */
+#define SEARCHED_TABLE_BYTES ((gsize) 300)
+#define MIN_SEARCHED_TABLES 30
+
 char *
 dba_prompt_format_day (gint64 time)
 {
@@ -33,9 +37,12 @@ add_once (GPtrArray *tables, const DbaTable *table)
 
 /* What a search for the topic finds, and then the primary schema's tables. */
 static GPtrArray *
-rank_tables (DbaGuard *guard, DbaCatalog *catalog, const DbaPrompt *prompt, GError **error)
+rank_tables (DbaGuard *guard, DbaCatalog *catalog, const DbaPrompt *prompt,
+             GCancellable *cancellable, GError **error)
 {
-  GPtrArray *ranked = dba_table_search (guard, catalog, prompt->topic, prompt->max_tables, error);
+  g_autoptr (DbaFound) found = dba_table_search_run (
+      guard, catalog, prompt->topic, prompt->max_tables, DBA_SEARCH_STEADY, cancellable, error);
+  GPtrArray *ranked = found != NULL ? g_ptr_array_ref (found->tables) : NULL;
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
   const char *primary_schema = policy->primary_schema ?: catalog->default_schema;
 
@@ -96,13 +103,13 @@ append_other_names (GString *text, DbaCatalog *catalog, GPtrArray *shown, gsize 
 
 static gboolean
 append_schema (GString *text, DbaGuard *guard, DbaCatalog *catalog, const DbaPrompt *prompt,
-               GError **error)
+               GCancellable *cancellable, GError **error)
 {
   gsize start = text->len;
   gsize budget = prompt->max_schema_bytes / prompt->guards->len;
   g_autoptr (GPtrArray) ranked = NULL;
   g_autoptr (GPtrArray) shown = NULL;
-  g_autoptr (DbaLessons) lessons = dba_lessons_load_visible (guard, NULL, error);
+  g_autoptr (DbaLessons) lessons = dba_lessons_load_visible (guard, cancellable, error);
 
   if (lessons == NULL)
     return FALSE;
@@ -119,9 +126,12 @@ append_schema (GString *text, DbaGuard *guard, DbaCatalog *catalog, const DbaPro
       g_string_truncate (text, start);
     }
 
-  if ((ranked = rank_tables (guard, catalog, prompt, error)) == NULL)
+  if ((ranked = rank_tables (guard, catalog, prompt, cancellable, error)) == NULL)
     return FALSE;
 
+  if (catalog->tables->len > prompt->max_tables)
+    budget = MIN (budget, MAX (prompt->max_tables, MIN_SEARCHED_TABLES) * SEARCHED_TABLE_BYTES
+                              / prompt->guards->len);
   shown = append_tables (text, catalog, lessons, ranked, start + budget * 4 / 5);
   append_other_names (text, catalog, shown, MIN (start + budget, text->len + budget / 5));
 
@@ -134,7 +144,7 @@ append_database (GString *text, DbaGuard *guard, const DbaPrompt *prompt, GCance
 {
   const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
-  g_autoptr (DbaCatalog) catalog = dba_guard_load_catalog (guard, FALSE, cancellable, error);
+  g_autoptr (DbaCatalog) catalog = dba_table_search_load_catalog (guard, cancellable, error);
 
   if (catalog == NULL)
     return FALSE;
@@ -152,7 +162,7 @@ append_database (GString *text, DbaGuard *guard, const DbaPrompt *prompt, GCance
   if (policy->description != NULL)
     g_string_append_printf (text, "The person describes it so: %s\n", policy->description);
 
-  return append_schema (g_string_append_c (text, '\n'), guard, catalog, prompt, error);
+  return append_schema (g_string_append_c (text, '\n'), guard, catalog, prompt, cancellable, error);
 }
 
 char *

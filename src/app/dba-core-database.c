@@ -3,6 +3,7 @@
 #include "app/dba-core-private.h"
 
 #include "app/dba-core-lessons.h"
+#include "app/dba-core-search.h"
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "base/dba-secrets.h"
@@ -164,6 +165,7 @@ dba_core_open_database (DbaCore *self, const char *database, GCancellable *cance
   guard = dba_core_new_guard (self, name, connection, policy, audit_path);
   g_object_set_data_full (G_OBJECT (guard), DATABASE_ID, g_steal_pointer (&id), g_free);
   dba_core_attach_lessons (self, guard);
+  dba_core_attach_search (self, guard);
   return guard;
 }
 

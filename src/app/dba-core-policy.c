@@ -2,6 +2,7 @@
 
 #include "app/dba-core-private.h"
 
+#include "app/dba-core-search.h"
 #include "base/dba-json.h"
 #include "guard/dba-guard-index.h"
 
@@ -159,6 +160,24 @@ get_open_guards (DbaCore *self)
                             (GDestroyNotify) g_ptr_array_unref);
 
   return g_object_get_data (G_OBJECT (self), OPEN_GUARDS);
+}
+
+GPtrArray *
+dba_core_list_open_databases (DbaCore *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  GPtrArray *refs = get_open_guards (self);
+  GPtrArray *guards = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < refs->len; i++)
+    {
+      DbaGuard *guard = g_weak_ref_get (refs->pdata[i]);
+
+      if (guard != NULL)
+        g_ptr_array_add (guards, guard);
+    }
+
+  return guards;
 }
 
 void

@@ -34,6 +34,8 @@ static const DbaCommand commands[] = {
     dba_cli_run_health },
   { "dictionary", N_ ("[TABLE…]"), 0, G_MAXUINT, N_ ("Print a data dictionary as Markdown"),
     ALWAYS DATABASE "scope", dba_cli_run_dictionary },
+  { "index", NULL, 0, 0, N_ ("Index a database’s tables for the agent’s searches"),
+    ALWAYS DATABASE "scope provider base-url", dba_cli_run_index },
   { "knowledge list", NULL, 0, 0, N_ ("List what the agent was taught about a database"),
     LIST DATABASE, dba_cli_run_knowledge_list },
   { "knowledge export", N_ ("FOLDER"), 1, 1, N_ ("Write what it was taught as plain files"),

@@ -3,6 +3,7 @@
 #include "base/dba-error.h"
 #include "base/dba-json.h"
 #include "db/dba-engine.h"
+#include "tools/dba-table-tools.h"
 
 #include <string.h>
 
@@ -163,7 +164,11 @@ invoke (DbaInvocation *call, const char *name, const char *text, GString *ignore
   call->result->driver =
       g_strdup (dba_connection_get_engine (dba_guard_get_connection (call->guard))->id);
 
-  return tool->run (call, error);
+  if (!tool->run (call, error))
+    return FALSE;
+
+  dba_invocation_note_tables (call);
+  return TRUE;
 }
 
 /* Cuts at the end of a line, unless that would lose most of the text. */

@@ -1,10 +1,12 @@
 #include "ui/preferences/dba-preferences.h"
 
 #include "app/dba-config-file.h"
+#include "app/dba-core-search.h"
 #include "app/dba-text.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
 #include "ui/models/dba-model-dialog.h"
+#include "ui/preferences/dba-indexing-row.h"
 #include "ui/preferences/dba-setting-row.h"
 #include "ui/preferences/dba-theme-grid.h"
 #include "ui/preferences/dba-trust-dialog.h"
@@ -22,11 +24,13 @@ struct _DbaPreferences
   DbaCore *core;
 
   AdwPreferencesGroup *theme_group;
+  AdwPreferencesGroup *search_group;
   AdwPreferencesGroup *trust_group;
   AdwPreferencesGroup *warnings_group;
   AdwPreferencesRow *warnings_row;
   AdwActionRow *model_row;
   AdwActionRow *file_row;
+  GtkWidget *redis_password_row;
 };
 
 G_DEFINE_FINAL_TYPE (DbaPreferences, dba_preferences, ADW_TYPE_PREFERENCES_WINDOW)
@@ -41,6 +45,9 @@ static const struct
   { "max_rounds_row" },
   { "timeout_row" },
   { "large_tables_row" },
+  { "embed_model_row" },
+  { "embed_provider_row" },
+  { "redis_row" },
   { "mask_pii_row" },
   { "mask_row" },
   { "scope_row", "safety.scope" },
@@ -105,10 +112,12 @@ update (DbaPreferences *self)
   DbaSettings *settings = dba_core_get_settings (self->core);
   g_autofree char *source = dba_setting_row_describe_source (settings, "ui.theme");
   g_autofree char *description = source != NULL ? g_markup_escape_text (source, -1) : NULL;
+  g_autofree char *redis_url = dba_settings_dup_string (settings, "schema.redis_url");
 
   adw_preferences_group_set_description (self->theme_group, description);
   show_model (self, settings);
   show_files (self, settings);
+  gtk_widget_set_visible (self->redis_password_row, redis_url != NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (setting_rows); i++)
     if (setting_rows[i].shown_if_set != NULL)
@@ -140,6 +149,22 @@ static void
 open_file_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   dba_task_run (widget, open_file_worker, NULL, NULL, NULL, dba_ui_report_cb, NULL);
+}
+
+static void
+redis_password_worker (GTask *task, gpointer self, gpointer password, GCancellable *cancellable)
+{
+  GError *error = NULL;
+
+  dba_core_save_redis_password (DBA_PREFERENCES (self)->core, password, cancellable, &error);
+  dba_task_return (task, NULL, NULL, error);
+}
+
+static void
+redis_password_cb (DbaPreferences *self, GtkEditable *row)
+{
+  dba_task_run (self, redis_password_worker, g_strdup (gtk_editable_get_text (row)), g_free, NULL,
+                dba_ui_report_cb, NULL);
 }
 
 static void
@@ -184,6 +209,9 @@ dba_preferences_class_init (DbaPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, warnings_row);
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, model_row);
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, file_row);
+  gtk_widget_class_bind_template_child (widget_class, DbaPreferences, search_group);
+  gtk_widget_class_bind_template_child (widget_class, DbaPreferences, redis_password_row);
+  gtk_widget_class_bind_template_callback (widget_class, redis_password_cb);
   for (gsize i = 0; i < G_N_ELEMENTS (setting_rows); i++)
     gtk_widget_class_bind_template_child_full (widget_class, setting_rows[i].id, FALSE, 0);
 
@@ -205,6 +233,7 @@ dba_preferences_present (GtkWidget *parent, DbaCore *core)
 
   self->core = g_object_ref (core);
   adw_preferences_group_add (self->theme_group, dba_theme_grid_new (settings));
+  adw_preferences_group_add (self->search_group, dba_indexing_row_new (core));
   adw_preferences_group_add (self->trust_group, dba_trusted_folders_new (settings));
   for (gsize i = 0; i < G_N_ELEMENTS (setting_rows); i++)
     dba_setting_row_bind (DBA_SETTING_ROW (get_setting_row (self, i)), settings);
