@@ -6,6 +6,7 @@
 #include "agent/dba-rounds.h"
 #include "agent/dba-transcript.h"
 #include "base/dba-error.h"
+#include "knowledge/dba-table-search.h"
 
 #include <glib/gi18n.h>
 
@@ -130,6 +131,7 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
   DbaLoop loop = { self->model, self->guards, &self->limits, turn, turn->history, cancellable };
   const DbaStep *asked = NULL;
   g_autoptr (DbaTopic) topic = NULL;
+  gboolean answered = FALSE;
 
   g_return_val_if_fail (question != NULL || turn->history->len > 0, FALSE);
 
@@ -147,7 +149,11 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
   if (!dba_loop_load_traits (&loop, error))
     return FALSE;
 
+  dba_table_search_listen (dba_loop_model_event_cb, &loop);
   brief (&loop);
   topic = dba_drafting_find_topic (&loop);
-  return topic != NULL ? dba_drafting_run (&loop, topic, error) : dba_rounds_run (&loop, error);
+  answered = topic != NULL ? dba_drafting_run (&loop, topic, error) : dba_rounds_run (&loop, error);
+  dba_table_search_listen (NULL, NULL);
+
+  return answered;
 }

@@ -58,8 +58,8 @@ dba_loop_find_rows (DbaLoop *loop, guint from)
   return NULL;
 }
 
-static void
-model_event_cb (DbaModelEvent event, const char *text, const char *url, gpointer data)
+void
+dba_loop_model_event_cb (DbaModelEvent event, const char *text, const char *url, gpointer data)
 {
   static const DbaEventKind kinds[] = {
     [DBA_MODEL_EVENT_TEXT] = DBA_EVENT_TEXT,
@@ -76,7 +76,7 @@ model_event_cb (DbaModelEvent event, const char *text, const char *url, gpointer
 gboolean
 dba_loop_load_traits (DbaLoop *loop, GError **error)
 {
-  return dba_model_warm_up (loop->model, model_event_cb, loop, loop->cancellable, error)
+  return dba_model_warm_up (loop->model, dba_loop_model_event_cb, loop, loop->cancellable, error)
          && dba_model_load_traits (loop->model, &loop->traits, loop->cancellable, error);
 }
 
@@ -84,7 +84,8 @@ DbaMessage *
 dba_loop_complete (DbaLoop *loop, const DbaRequest *request, gboolean quiet, GError **error)
 {
   loop->quiet = quiet;
-  return dba_model_complete (loop->model, request, model_event_cb, loop, loop->cancellable, error);
+  return dba_model_complete (loop->model, request, dba_loop_model_event_cb, loop, loop->cancellable,
+                             error);
 }
 
 gboolean

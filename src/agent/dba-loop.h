@@ -31,6 +31,10 @@ gsize dba_loop_get_context_bytes (DbaLoop *loop);
 /* The newest result that has rows, from the step at @from on. */
 const DbaToolResult *dba_loop_find_rows (DbaLoop *loop, guint from);
 
+/* A DbaModelFunc whose @data is the loop. */
+void dba_loop_model_event_cb (DbaModelEvent event, const char *text, const char *url,
+                              gpointer data);
+
 gboolean dba_loop_load_traits (DbaLoop *loop, GError **error);
 DbaMessage *dba_loop_complete (DbaLoop *loop, const DbaRequest *request, gboolean quiet,
                                GError **error);

@@ -136,6 +136,7 @@ ui_sources = files(
   'plan/dba-plan-split.c',
   'plan/dba-plan-table.c',
   'plan/dba-plan-view.c',
+  'preferences/dba-indexing-row.c',
   'preferences/dba-mistake-dialog.c',
   'preferences/dba-preferences.c',
   'preferences/dba-setting-queue.c',

@@ -50,6 +50,7 @@
     <file>ui/plan/dba-plan-pane.ui</file>
     <file>ui/plan/dba-plan-view.ui</file>
     <file>ui/plan/plan.css</file>
+    <file>ui/preferences/dba-indexing-row.ui</file>
     <file>ui/preferences/dba-preferences.ui</file>
     <file>ui/preferences/preferences.css</file>
     <file>ui/safety/dba-account-page.ui</file>

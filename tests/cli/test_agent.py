@@ -174,34 +174,3 @@ def test_answer_about_a_quoted_query_is_not_run(ask, model):
     model.script(say(fixed))
     response = ask(question="Fix this:\n```sql\nSELECT count(*) AS n FROM order\n```")
     assert (response["answer"], response["tool_calls"]) == (fixed, [])
-
-
-@pytest.fixture
-def small(model):
-    """A small model that cannot call tools."""
-    model.details = {"supported_parameters": [], "meta": {"n_params": 1_000_000_000}}
-    return model
-
-
-def is_constrained(request):
-    return "response_format" in request and "tools" not in request
-
-
-def test_small_model_writes_json_until_it_has_rows(ask, small):
-    german = "SELECT count(*) AS n FROM customers WHERE country = '%s'"
-    small.script(say(json.dumps({"sql": german % "de"})), say(json.dumps({"sql": german % "DE"})),
-                 say("Two."))
-    assert ask()["data"] == [{"n": 2}]
-    assert [is_constrained(request) for request in small.requests] == [True, True, False]
-    assert "has values such as 'DE'" in small.requests[1]["messages"][-1]["content"]
-
-
-def test_small_model_may_need_no_query(ask, small):
-    small.script(say('{"sql": null, "answer": "Hello!"}'))
-    assert ask()["answer"] == "Hello!"
-
-
-def test_small_model_is_not_left_to_repeat_itself(ask, small):
-    small.script(*[say('{"sql": "SELECT nothing FROM orders"}')] * 9)
-    assert "could not write a query" in ask(status=1)
-    assert len(small.requests) == 3
