@@ -2,8 +2,10 @@
 
 #include "agent/dba-response.h"
 #include "app/dba-text.h"
+#include "base/dba-json.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
+#include "knowledge/dba-recall.h"
 
 #include <glib/gi18n.h>
 
@@ -49,6 +51,25 @@ end_reply (Printer *printer, const DbaMessage *message)
 }
 
 static void
+note_sources (const DbaStep *step)
+{
+  JsonArray *sources = step->result ? dba_json_get_array (step->result->data, "sources") : NULL;
+  g_autofree char *quoted =
+      step->kind == DBA_STEP_BRIEFING ? dba_recall_dup_source (step->message->text) : NULL;
+
+  if (quoted != NULL)
+    dba_terminal_note ("%s", quoted);
+  for (guint i = 0; i < dba_json_array_get_length (sources); i++)
+    {
+      JsonObject *source = dba_json_array_get_object (sources, i);
+      const char *heading = dba_json_get_string (source, "heading") ?: "";
+
+      dba_terminal_note ("  %s%s%s", dba_json_get_string (source, "file") ?: "",
+                         *heading != '\0' ? ", " : "", heading);
+    }
+}
+
+static void
 note_result (const DbaStep *step)
 {
   const DbaToolResult *result = step->result;
@@ -89,6 +110,7 @@ event_cb (const DbaEvent *event, gpointer data)
   else if (event->kind == DBA_EVENT_STEP)
     {
       g_ptr_array_add (printer->steps, dba_step_ref (event->step));
+      note_sources (event->step);
       if (event->step->route != NULL && event->step->route->format != NULL)
         printer->streams = printer->streams && event->step->route->format->shows_text;
       else if (event->step->kind == DBA_STEP_REPLY && printer->streams)

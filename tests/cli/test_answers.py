@@ -111,8 +111,8 @@ def test_format_as_json(ask, name, components):
 
 def test_formats_as_text(chat):
     marks = {"sql": BIG, "data": "75.25", "plan": "Scan on orders", "metrics": "Full scans: 1",
-             "tips": "── Tips ──", "docs": "## orders", "examples": "-- ", "schema": "orders (id",
-             "samples": "2024-02-11"}
+             "tips": "── Tips ──", "docs": "## orders", "examples": "LIMIT 10",
+             "schema": "orders (id", "samples": "2024-02-11"}
     printed = chat(*[f"/format {name}\nBig?" for name, _, _ in FORMATS]).split("- Format: ")
 
     for (name, components, has_text), text in zip(FORMATS, printed[1:], strict=True):

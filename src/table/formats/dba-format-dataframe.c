@@ -102,7 +102,7 @@ append_cell (GString *out, const DbaColumn *column, const DbaCell *cell)
   gboolean truth = FALSE;
 
   if ((cell->kind == DBA_KIND_BOOLEAN
-       || (cell->kind == DBA_KIND_NUMBER && column->kind == DBA_KIND_BOOLEAN))
+       || (cell->kind == DBA_KIND_NUMBER && g_ascii_strncasecmp (column->type, "bool", 4) == 0))
       && dba_cell_to_boolean (cell, &truth))
     {
       g_string_append (out, truth ? "true" : "false");
