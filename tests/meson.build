@@ -33,12 +33,12 @@ support_dep = declare_dependency(
 # Each is FOLDER/test-NAME.c.
 suites = {
   'agent': ['fan-out', 'gathering', 'review', 'route'],
-  'app': ['core', 'lesson-files', 'settings', 'suggest', 'themes'],
+  'app': ['core', 'lesson-files', 'plan-files', 'settings', 'suggest', 'themes'],
   'base': ['json'],
-  'db': ['catalog', 'files', 'health', 'hosts', 'login', 'recovery', 'statements', 'tunnel', 'url',
-    'values'],
-  'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'policy', 'properties', 'statements',
-    'writes'],
+  'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
+    'tunnel', 'url', 'values'],
+  'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'plans', 'policy', 'properties',
+    'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['index-spec', 'script', 'tidy'],
@@ -46,8 +46,8 @@ suites = {
     'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
     'rewrites', 'validate'],
-  'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown', 'plot',
-    'schema', 'sql-document', 'transcript'],
+  'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown',
+    'plan-scene', 'plot', 'schema', 'sql-document', 'transcript'],
 }
 
 foreach folder, names : suites
@@ -65,7 +65,7 @@ foreach name : ['catalog', 'chat', 'guard', 'search']
 endforeach
 
 # These link only with clang; see build-aux/fuzz.
-foreach name : ['lexer', 'url']
+foreach name : ['lexer', 'plan', 'url']
   executable(f'fuzz-@name@', f'fuzz/fuzz-@name@.c', dependencies: [support_dep, core_dep],
              link_args: '-fsanitize=fuzzer', build_by_default: false)
 endforeach

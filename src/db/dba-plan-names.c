@@ -16,10 +16,11 @@ typedef struct
 {
   const DbaDialect *dialect;
   DbaCatalog *catalog;
-  GHashTable *tables;  /* a name in lower case -> DbaTable */
-  GHashTable *sources; /* an alias in lower case -> a GArray of each Source that has it */
-  GHashTable *queries; /* the names of CTEs, in lower case */
-  GPtrArray *views;    /* of DbaTable, in the order of reading */
+  GHashTable *tables;   /* a name in lower case -> DbaTable */
+  GHashTable *sources;  /* an alias in lower case -> a GArray of each Source that has it */
+  GHashTable *queries;  /* the names of CTEs, in lower case */
+  GHashTable *extremes; /* the columns in min() or max(), in lower case */
+  GPtrArray *views;     /* of DbaTable, in the order of reading */
 } Names;
 
 static void
@@ -123,6 +124,12 @@ read_statement (Names *self, const char *sql)
               && dba_words_match (tokens, after + 1, "( MATERIALIZED NOT"))
             g_hash_table_add (self->queries, g_ascii_strdown (name, -1));
         }
+      if (dba_words_match (tokens, i - 1, "MIN MAX") && dba_words_match (tokens, i, "("))
+        {
+          g_autofree char *column = dup_name (self, tokens, dba_words_find_closing (tokens, i) - 1);
+
+          g_hash_table_add (self->extremes, g_ascii_strdown (column ?: "", -1));
+        }
       if (dba_words_match (tokens, i, "FROM JOIN STRAIGHT_JOIN UPDATE , ("))
         read_source (self, tokens, i + 1, !dba_words_match (tokens, i, ", ("));
     }
@@ -163,6 +170,27 @@ choose_source (GArray *sources, const char *index)
   return NULL;
 }
 
+/* For min() or max() SQLite says only "SEARCH t", whether it steps to the end of the key or has to
+ * read every row. */
+static gboolean
+searches_every_row (Names *self, const DbaPlanNode *node, const DbaTable *table)
+{
+  if (!g_str_equal (node->operation, "Search") || node->index != NULL
+      || g_hash_table_contains (self->extremes, "rowid"))
+    return FALSE;
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const DbaTableColumn *column = table->columns->pdata[i];
+      g_autofree char *key = g_ascii_strdown (column->name, -1);
+
+      if (column->primary_key && g_hash_table_contains (self->extremes, key))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 static void
 name_node (Names *self, DbaPlanNode *node)
 {
@@ -187,6 +215,8 @@ name_node (Names *self, DbaPlanNode *node)
         node->relation = g_strdup (table != NULL ? table->name : source->name);
     }
 
+  if (table != NULL && node->kind == DBA_PLAN_INDEX_SCAN && searches_every_row (self, node, table))
+    node->kind = DBA_PLAN_FULL_SCAN;
   if (table != NULL && node->schema == NULL)
     node->schema = g_strdup (table->schema);
   if (table != NULL && table->row_estimate >= 0 && isnan (node->table_rows))
@@ -217,8 +247,9 @@ dba_plan_name_tables (DbaPlan *plan, const DbaDialect *dialect, DbaCatalog *cata
   g_autoptr (GHashTable) queries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) sources =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) extremes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) views = g_ptr_array_new ();
-  Names self = { dialect, catalog, tables, sources, queries, views };
+  Names self = { dialect, catalog, tables, sources, queries, extremes, views };
 
   for (guint i = 0; catalog != NULL && i < catalog->tables->len; i++)
     {

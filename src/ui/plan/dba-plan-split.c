@@ -4,6 +4,7 @@
 #define PANEL_WIDTH 256
 #define WIDE_PANEL_WIDTH 330
 #define WIDE 620
+#define VERY_WIDE 1100
 #define WIDE_FOR_TWO 480
 
 static void
@@ -61,19 +62,32 @@ allocate_halves (GtkWidget *box, int width, int height, int baseline)
 }
 
 static void
-allocate_aside (GtkWidget *box, int width, int height, int baseline)
+place_panel (GtkWidget *box, int width, int height, gboolean across)
 {
-  gboolean across = width >= WIDE || (width >= 2 * PANEL_WIDTH && height < width * 0.7);
-
   divide (box, width, height, across,
-          across ? CLAMP (width / 4, PANEL_WIDTH, WIDE_PANEL_WIDTH) : MIN (height * 0.42, 280));
+          across ? CLAMP (width / 4, PANEL_WIDTH, WIDE_PANEL_WIDTH) : MIN (height * 0.38, 260));
+}
+
+static void
+allocate_panel (GtkWidget *box, int width, int height, int baseline)
+{
+  place_panel (box, width, height,
+               width >= WIDE || (width >= 2 * PANEL_WIDTH && height < width * 0.7));
+}
+
+static void
+allocate_panel_for_two (GtkWidget *box, int width, int height, int baseline)
+{
+  place_panel (box, width, height, width >= VERY_WIDE);
 }
 
 void
-dba_plan_split_manage (GtkWidget *box, gboolean aside)
+dba_plan_split_manage (GtkWidget *box, DbaPlanSplit split)
 {
+  const GtkCustomAllocateFunc allocate[] = { allocate_halves, allocate_panel,
+                                             allocate_panel_for_two };
+
   gtk_widget_set_overflow (box, GTK_OVERFLOW_HIDDEN);
   gtk_widget_add_css_class (box, "plan-split");
-  gtk_widget_set_layout_manager (
-      box, gtk_custom_layout_new (NULL, measure, aside ? allocate_aside : allocate_halves));
+  gtk_widget_set_layout_manager (box, gtk_custom_layout_new (NULL, measure, allocate[split]));
 }

@@ -312,8 +312,7 @@ dba_plan_view_init (DbaPlanView *self)
   g_autoptr (GPropertyAction) panel = NULL;
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  dba_plan_split_manage (self->split, TRUE);
-  dba_plan_split_manage (self->halves, FALSE);
+  dba_plan_split_manage (self->halves, DBA_PLAN_SPLIT_HALVES);
 
   panel = g_property_action_new ("show-panel", self->inspector, "visible");
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (panel));
@@ -366,6 +365,8 @@ dba_plan_view_set_plans (DbaPlanView *self, DbaPlan *before, const char *before_
   if (plans[AFTER] == NULL)
     return;
 
+  dba_plan_split_manage (self->split, plans[BEFORE] != NULL ? DBA_PLAN_SPLIT_PANEL_FOR_TWO
+                                                            : DBA_PLAN_SPLIT_PANEL);
   offer_metrics (self);
   dba_plan_inspector_set_plans (self->inspector, plans, titles);
   gtk_label_set_text (self->headline, headline = dba_plan_dup_headline (plans[AFTER]));
