@@ -19,11 +19,11 @@
   "(?:(?:do|did) you mean|which (?:\\w+ ){1,3}(?:you|I)|should I "                                 \
   "(?:use|count))(?=[^?]*\\?)|(?:please|you) (?:clarify|specify)"
 #define DECLINES                                                                                   \
-  "can(?:not|'t|’t)|could(?: not|n't|n’t)|unable|refused|not "                                 \
+  "I(?:'m|’m| am| can)|can(?:not|'t|’t)|could(?: not|n't|n’t)|unable|refused|not "           \
   "(?:allowed|permitted|able)|do(?:es)?(?: not|n't|n’t) "                                        \
   "(?:have|hold|contain|record|see|exist)|no (?:such|table|column|data|access)"
 #define PRESENTS                                                                                   \
-  "here (?:are|is)|here(?:'|’)s|below|above|beside|show(?:n|ing|s)|list(?:ed)?|see the"
+  "chart|here (?:are|is)|here(?:'|’)s|below|above|beside|show(?:n|ing|s)|list(?:ed)?|see the"
 #define ADMITS_CUT                                                                                 \
   "first \\S+ (?:\\w+ )?rows|only (?:\\w+ ){0,3}(?:first|part|some)|first \\S+ of|truncated|cut "  \
   "(?:off|short)|partial"
@@ -32,7 +32,8 @@
   ")most|(?:all|every)(?: \\w+){1,3} (?:are|is|have|has|were|was)|no \\w+ "                        \
   "(?:are|is|have|has|were|was)"
 #define RANKS                                                                                      \
-  "most|least|fewest|(?:high|low|larg|small|bigg|old|new|lat|earli|long|short|cheap|b|great)est|"  \
+  "top|leads|most|least|fewest|(?:high|low|larg|small|bigg|old|new|lat|earli|long|short|cheap|b|"  \
+  "great)est|"                                                                                     \
   "worst|maximum|minimum"
 #define SPEEDS                                                                                     \
   "faster|quicker|speeds? (?:\\w+ )?up|speed-?up|more efficient|performs? better|better "          \
@@ -207,9 +208,7 @@ concludes (Check *self, guint index)
   if (dba_prose_says (self->prose, GENERALIZES))
     return TRUE;
 
-  return !ranked
-         && (dba_prose_says (self->prose, RANKS)
-             || (result->chart == NULL && !dba_prose_says (self->prose, PRESENTS)));
+  return dba_prose_says (self->prose, RANKS) ? !ranked : !dba_prose_says (self->prose, PRESENTS);
 }
 
 static gboolean

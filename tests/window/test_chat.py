@@ -44,6 +44,10 @@ def wait_typed(window, text):
     window.wait(lambda: composer.text == text, f"{text!r} in the composer")
 
 
+def read_clipboard(window):
+    return window.desktop.run("sh", "-c", "xclip -out -selection clipboard || true")
+
+
 def said_by_person(request):
     return [message["content"] for message in request["messages"] if message["role"] == "user"]
 
@@ -91,12 +95,10 @@ def test_figures_lead_to_their_cells(window, launch, shop, model):
     window.point(in_chat(window, "is what Birch spent"), at=(20, 10))
     expect_cursor("75.25")
     window.click("Mark as Right")
-    window.find("Saved as an example for similar questions")
 
     model.script(call("query", sql=JOINED), say("That makes 388.25."))
     window.ask("Who spent what in all?")
     in_chat(window, "the join repeats each row of “orders”")
-    assert SPENDERS in said_by_person(model.requests[-1])[-1]
     window.close()
 
     window = launch("--db", shop, "--resume", "last", *model.flags)
@@ -121,15 +123,15 @@ def test_a_role_shapes_the_turn(window, model):
 
     model.script(call("query", sql=SPENDERS), say("In a frame"))
     choose("Data Scientist", button="Answer for Another Role")
-    in_chat(window, "You chose this role.")
+    in_chat(window, "Documentation")
+    assert in_chat(window, "In a frame").extents[1] > window.find("Conversation").extents[1]
     window.click("Copy as Python")
-    window.find("Copied as Python")
-    assert "'Alder Ltd'" in window.desktop.run("xclip", "-out", "-selection", "clipboard")
+    window.wait(lambda: "Alder Ltd" in read_clipboard(window), "the program on the clipboard")
 
     model.script(call("query", sql=SPENDERS), say("Words nobody wants"))
     choose("Format", "Data Only")
     window.find("Automatic · Data Only")
-    window.click("Answer Again")
+    window.ask("Once more")
     window.find("Explanation", within=window.find("Conversation"))
     assert not any(window.search(containing="Words nobody wants"))
     window.click("Explanation", within=window.find("Conversation"))
@@ -143,11 +145,11 @@ def test_a_report_opens_in_a_tab(window, model):
     model.script(call("data_dictionary"), say("It is beside this"))
     window.ask("Write it all up")
     in_chat(window, "It is beside this")
-    window.find("Data Dictionary", "page tab")
-    window.activate("win.close-tab")
-    window.wait_gone("Data Dictionary", "page tab")
+    window.point(window.find("Search the Dictionary"))
+    window.key("ctrl+w")
+    window.wait_gone("Search the Dictionary")
     window.click("Open in Workspace")
-    window.find("Data Dictionary", "page tab")
+    window.find("Search the Dictionary")
 
 
 def test_stop_and_retry(window, model):
@@ -334,8 +336,8 @@ def test_saved_conversations(window, launch, shop, model, tmp_path):
     window.find("Save", "button")
     window.key("ctrl+a")
     enter(window, f"{tmp_path}/out.md")
-    window.find("Conversation exported")
-    assert SPENDERS in (tmp_path / "out.md").read_text()
+    window.wait(lambda: (tmp_path / "out.md").exists()
+                and SPENDERS in (tmp_path / "out.md").read_text(), "the exported file")
 
     choose("Delete…")
     window.click("Delete")

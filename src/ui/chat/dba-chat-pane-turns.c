@@ -1,5 +1,6 @@
 #include "ui/chat/dba-chat-pane-private.h"
 
+#include "agent/dba-parts.h"
 #include "app/dba-slash.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
@@ -14,6 +15,27 @@ gboolean
 dba_chat_pane_is_busy (DbaChatPane *self)
 {
   return self->job != NULL || self->command != NULL;
+}
+
+/* Parts that come unfolded, and an answer that came whole, must not push its beginning away. */
+static void
+keep_answer_in_view (DbaChatPane *self, const DbaStep *step, guint index)
+{
+  GListModel *items = dba_transcript_get_items (self->transcript);
+  gboolean is_long = step->parts != NULL && step->parts->without_model;
+  guint first = g_list_model_get_n_items (items);
+
+  for (; first > 1; first--)
+    {
+      g_autoptr (DbaChatItem) item = g_list_model_get_item (items, first - 1);
+
+      if (item->index != index && item->kind != DBA_ITEM_RESULT)
+        break;
+      is_long |= item->kind == DBA_ITEM_PART && item->expanded;
+    }
+
+  if (is_long)
+    dba_lazy_list_stop_at (self->list, first - 1);
 }
 
 static void
@@ -35,6 +57,7 @@ event_cb (const DbaEvent *event, gpointer data)
       dba_chat_pane_update (self);
       dba_chat_pane_show_result (self, n_steps, FALSE);
       dba_chat_pane_open_tab (self, n_steps);
+      keep_answer_in_view (self, event->step, n_steps);
     }
 }
 

@@ -30,6 +30,7 @@ struct _DbaLazyList
   double offset;
   gboolean follows;   /* it has been asked to, at some time */
   gboolean following; /* it does now, and the anchor is ignored */
+  guint stop;         /* the row that following keeps in view, or 0 */
 
   gboolean configuring;
   guint tick_id;
@@ -84,6 +85,9 @@ get_scroll (DbaLazyList *self)
 {
   int most = MAX (get_total_height (self) - gtk_widget_get_height (GTK_WIDGET (self)), 0);
   int y = get_row_top (self, self->anchor) + self->offset;
+
+  if (self->following && self->stop > 0 && self->stop < self->rows->len)
+    return MIN (most, get_row_top (self, self->stop));
 
   return self->following ? most : CLAMP (y, 0, most);
 }
@@ -251,6 +255,7 @@ value_changed_cb (DbaLazyList *self, GtkAdjustment *adjustment)
     return;
 
   set_anchor (self, value);
+  self->stop = 0;
   self->following = self->follows
                     && value + gtk_adjustment_get_page_size (adjustment) + 1
                            >= gtk_adjustment_get_upper (adjustment);
@@ -306,6 +311,9 @@ items_changed_cb (DbaLazyList *self, guint position, guint removed, guint added)
     self->anchor += added - removed;
   else if (self->anchor >= position + replaced)
     self->anchor = position + replaced;
+
+  if (self->stop > 0 && self->stop >= position + removed)
+    self->stop += added - removed;
 
   if (removed > 0)
     g_array_remove_range (self->rows, position, removed);
@@ -405,8 +413,15 @@ void
 dba_lazy_list_follow (DbaLazyList *self)
 {
   self->follows = self->following = TRUE;
+  self->stop = 0;
   queue_building (self);
   gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+void
+dba_lazy_list_stop_at (DbaLazyList *self, guint index)
+{
+  self->stop = MAX (index, self->anchor);
 }
 
 void

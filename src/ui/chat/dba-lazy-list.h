@@ -19,5 +19,9 @@ void dba_lazy_list_bind (DbaLazyList *self, GListModel *model, const DbaRowFacto
 /* Keeps the last row in view, until the person scrolls up and again when they scroll back. */
 void dba_lazy_list_follow (DbaLazyList *self);
 
+/* Follows only until the row at @index reaches the top, or no further if it is past that. It lasts
+ * until the person scrolls, or the list is next asked to follow. */
+void dba_lazy_list_stop_at (DbaLazyList *self, guint index);
+
 /* Keeps the rows where they are while one of them grows. */
 void dba_lazy_list_hold (DbaLazyList *self);

@@ -179,7 +179,8 @@ GtkWidget *
 dba_code_header_new (const char *code, const char *language)
 {
   GtkSourceLanguage *known = dba_language_get_for_fence (language, code);
-  const char *written = *language != '\0' ? language : _ ("Text");
+  const char *written =
+      *language != '\0' && !g_str_equal (language, "text") ? language : _ ("Text");
   GtkWidget *header = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *name = g_object_new (
       GTK_TYPE_LABEL, "label", known != NULL ? gtk_source_language_get_name (known) : written,
