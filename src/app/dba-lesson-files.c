@@ -6,6 +6,7 @@
 #include "base/dba-error.h"
 #include "knowledge/dba-sections.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 
 #define MAX_FILE_BYTES 50000000
@@ -50,6 +51,22 @@ read_text (const char *path, GError **error)
   text = g_string_new (raw);
   dba_sections_unify_line_ends (text);
   return g_string_free (text, FALSE);
+}
+
+/* These files are for sharing, so they keep their permissions, and new ones get the usual ones. */
+static gboolean
+write_text (const char *path, const char *text, GError **error)
+{
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_mkdir_with_parents (folder, 0777) == 0)
+    return g_file_replace_contents (file, text, strlen (text), NULL, FALSE, G_FILE_CREATE_NONE,
+                                    NULL, NULL, error);
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Cannot create “%s”: %s"), folder,
+               g_strerror (errno));
+  return FALSE;
 }
 
 static gboolean
@@ -159,8 +176,7 @@ dba_lesson_files_export (DbaCore *core, DbaGuard *guard, const char *path, GErro
 
       if (text == NULL)
         continue;
-      if ((g_strcmp0 (text, folder.texts[i]) != 0
-           && !dba_text_write_file (folder.paths[i], text, error))
+      if ((g_strcmp0 (text, folder.texts[i]) != 0 && !write_text (folder.paths[i], text, error))
           || !remember_file (&folder, i, text, error))
         return -1;
       n_files++;

@@ -31,6 +31,19 @@ dup_tidy (const char *text)
   return g_strstrip (g_string_free (tidy, FALSE));
 }
 
+/* In SQL, space at the end of a line may be part of a literal. In prose it is noise. */
+static char *
+dup_tidy_prose (const char *text)
+{
+  g_autofree char *tidy = dup_tidy (text);
+  g_auto (GStrv) lines = g_strsplit (tidy, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    g_strchomp (*line);
+
+  return g_strjoinv ("\n", lines);
+}
+
 static char *
 dup_on_one_line (const char *text)
 {
@@ -65,7 +78,7 @@ dba_lesson_new (DbaLessonKind kind, const char *schema, const char *subject, con
   self->subject = kind == DBA_LESSON_NOTE   ? g_strdup (subject ?: "")
                   : kind == DBA_LESSON_TERM ? dup_on_one_line (subject)
                                             : dup_tidy (subject);
-  self->text = dup_tidy (text);
+  self->text = kind == DBA_LESSON_EXAMPLE ? dup_tidy (text) : dup_tidy_prose (text);
   self->schema = g_strdup (schema ?: "");
   self->column = g_strdup (column ?: "");
   self->key = kind == DBA_LESSON_NOTE ? g_strdup (self->subject) : dup_key (self->subject);

@@ -2,6 +2,8 @@
 
 #include "knowledge/dba-lessons-private.h"
 
+#define MAX_NAME_WORDS 5
+
 typedef struct
 {
   DbaLessons public;
@@ -133,8 +135,6 @@ list_hidden_names (DbaCatalog *whole, DbaCatalog *scoped)
   return names;
 }
 
-#define MAX_NAME_WORDS 5
-
 static gboolean
 names_any (const char *text, GHashTable *names)
 {
@@ -171,8 +171,10 @@ dba_lessons_narrow (DbaLessons *self, DbaCatalog *whole, DbaCatalog *scoped)
   for (guint i = 0; i < notes->len; i++)
     {
       DbaLesson *note = notes->pdata[i];
+      const DbaTable *table =
+          dba_catalog_get_table (scoped, *note->schema ? note->schema : NULL, note->subject);
 
-      if (dba_catalog_get_table (scoped, *note->schema ? note->schema : NULL, note->subject) != NULL
+      if (table != NULL && (*note->column == '\0' || dba_table_get_column (table, note->column))
           && !names_any (note->text, hidden))
         dba_lessons_add (part, note);
     }

@@ -27,7 +27,7 @@ char *dba_section_dup_text (const DbaSection *self);
 gboolean dba_sections_is_one_body (const char *text);
 
 /* Patterns for slips of editing, which dba_sections_append() never writes. */
-#define DBA_SECTIONS_CRAMPED_HEADING "^#{2,}[^#\\s]"
+#define DBA_SECTIONS_CRAMPED_HEADING "^#{2,}[^# \t\n]"
 #define DBA_SECTIONS_CONFLICT "^<<<<<<< "
 
 /* Makes every line end in @text a \n. */

@@ -187,7 +187,7 @@ static const struct Case
   const char *name, *file, *text;
   const char *known, *problem;
 } cases[] = {
-  { "windows", "glossary.md", "\xef\xbb\xbf\r\n# Glossary\r\n\r\n\r\n##  Sale \r\na\r\nb\r\n\r\n",
+  { "windows", "glossary.md", "\xef\xbb\xbf\r\n# Glossary\r\n\r\n\r\n##  Sale \r\na \r\nb\r\n\r\n",
     "[Sale=a\nb]" },
   { "underlined", "glossary.md", "Sale\n----\na", "[Sale=a]" },
   { "same-twice", "glossary.md", "## Sale\na\n## Sale\na\n", "[Sale=a]" },
@@ -197,6 +197,7 @@ static const struct Case
   { "no-term", "glossary.md", "##\na\n", NULL, "line 1: The term is empty" },
   { "list", "glossary.md", "# Glossary\n\n- Sale: a\n", NULL, "line 3: This text belongs to no" },
   { "no-space", "glossary.md", "## A\na\n\n##B\nb\n", NULL, "line 4: A heading needs a space" },
+  { "no-break-space", "glossary.md", "## A\na\n##\u00a0B\nb\n", NULL, "line 3: A heading needs" },
   { "open-fence", "glossary.md", "## A\n```\na\n\n## B\nb\n", NULL, "line 1: A code block" },
   { "conflict", "glossary.md", "## A\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n", NULL,
     "line 2: This is a merge conflict" },

@@ -76,6 +76,8 @@ def test_files_come_back_as_they_went_in(taught, knowledge, tmp_path):
         knowledge("list", "--json").stdout)
     knowledge("export", "new/copy")
     assert {path.name: path.read_text() for path in (tmp_path / "new/copy").iterdir()} == FILES
+    assert (tmp_path / "new/copy/notes.md").stat().st_mode == (
+        tmp_path / "team/notes.md").stat().st_mode
 
     other = write(tmp_path / "other", {"notes.md": "My shopping"})
     assert "has not been imported" in knowledge("export", other, status=2).stderr

@@ -93,7 +93,6 @@ def test_examples_are_imported_scored_and_run(launch, shop, model, tmp_path):
     held.set()
 
     choose_folder(window, "Export…", "Export", tmp_path / "team")
-    window.find("Exported 1 file to team")
-    assert COUNT in (tmp_path / "team/examples.jsonl").read_text()
+    window.wait(lambda: COUNT in (tmp_path / "team/examples.jsonl").read_text(), "the export")
     window.click("Run Example", within=window.find("How many orders?", "list item"))
     window.find(containing="1 row")

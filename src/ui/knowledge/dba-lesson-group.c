@@ -70,7 +70,7 @@ dup_reason (DbaGuard *guard, DbaLessons *visible, const DbaLesson *lesson,
 
   return dba_lessons_find (visible, lesson) != NULL
              ? NULL
-             : g_strdup (_ ("It concerns a table that is out of scope, or is not there"));
+             : g_strdup (_ ("It concerns something that is out of scope, or not in the database"));
 }
 
 /* Without the schema nothing can be said, and the sidebar already reports that. */

@@ -213,6 +213,7 @@ static void
 sat (gpointer widget, gpointer data)
 {
   DbaScoreGroup *self = widget;
+  gboolean had_focus = gtk_widget_is_focus (self->stop_button);
 
   g_clear_handle_id (&self->poll_id, g_source_remove);
   show_sitting (self);
@@ -220,6 +221,8 @@ sat (gpointer widget, gpointer data)
   if (self->n_seen == 0)
     g_clear_pointer (&self->sitting, sitting_unref);
   update (self);
+  if (had_focus)
+    gtk_widget_grab_focus (self->start_button);
 }
 
 static void
