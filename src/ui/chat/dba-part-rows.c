@@ -2,6 +2,7 @@
 
 #include "agent/dba-parts.h"
 #include "base/dba-task.h"
+#include "knowledge/dba-recall.h"
 #include "table/dba-python.h"
 #include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
@@ -184,8 +185,9 @@ dba_briefing_row_new (DbaChatItem *item)
 {
   DbaFold *fold = dba_fold_new (item, gtk_image_new_from_icon_name ("view-paged-symbolic"),
                                 _ ("Briefing"), build_briefing_body);
+  g_autofree char *source = dba_recall_dup_source (item->text);
 
-  dba_fold_add_subject (fold, _ ("What the model read with the question"), FALSE);
+  dba_fold_add_subject (fold, source ?: _ ("What the model read with the question"), FALSE);
 
   return fold->row;
 }

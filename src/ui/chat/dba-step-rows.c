@@ -7,6 +7,7 @@
 #include "ui/chat/dba-fold.h"
 #include "ui/common/dba-ui.h"
 #include "ui/grid/dba-result-view.h"
+#include "ui/knowledge/dba-source-list.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -254,6 +255,8 @@ dba_tool_row_new (DbaChatItem *item)
     dba_chat_box_add (fold->header, button);
   else
     gtk_widget_add_css_class (fold->button, "alone");
+  if (result != NULL)
+    dba_source_list_append (GTK_BOX (fold->row), result->data);
 
   return fold->row;
 }
