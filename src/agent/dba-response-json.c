@@ -147,6 +147,7 @@ write_plain_members (const DbaResponse *self, const char *conversation)
 
   set_text (object, "answer", self->text);
   set_text (object, "query", self->given & DBA_COMPONENT_SQL ? self->query : NULL);
+  set_text (object, "report", self->report);
   set_text (object, "data_summary", summary);
   set_text (object, "execution_plan", self->parts->plan);
   set_list (object, "optimization_tips", self->parts->tips);

@@ -2,6 +2,7 @@
 
 #include "agent/dba-review.h"
 #include "agent/dba-transcript.h"
+#include "base/dba-json.h"
 #include "base/dba-markdown.h"
 #include "table/dba-python.h"
 #include "table/dba-row-writer.h"
@@ -73,6 +74,9 @@ dba_response_init (DbaResponse *self, GPtrArray *steps)
 
       if (result != NULL && result->rows != NULL && result->error_code == NULL)
         self->result = result;
+      if (result != NULL
+          && dba_json_get_array (dba_json_get_object (result->data, "tab"), "sections") != NULL)
+        self->report = dba_json_get_string (result->data, "markdown");
     }
 
   self->query = self->result != NULL && self->given & DBA_COMPONENTS_ROWS ? self->result->sql
@@ -146,6 +150,8 @@ dba_response_to_markdown (const DbaResponse *self)
         g_string_append_printf (out, "## %s\n\n", _ (set->title));
       g_string_append_printf (out, "%s\n", text);
     }
+  if (self->report != NULL)
+    g_string_append_printf (out, "\n%s", self->report);
 
   return g_string_free (out, FALSE);
 }

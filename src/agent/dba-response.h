@@ -11,6 +11,7 @@ typedef struct
   const DbaParts *parts;       /* never NULL */
   const char *text;            /* the answer */
   const char *query;           /* or NULL */
+  const char *report;          /* the last one of the turn, as Markdown; or NULL */
   const DbaToolResult *result; /* the last that has rows, or NULL */
   DbaComponents given;         /* as dba_route_get_given() */
   DbaComponents unfolded;      /* as dba_route_get_unfolded() */

@@ -92,7 +92,7 @@ dba_route_dup_reason (const DbaRoute *self)
   if (self->role_source == DBA_ROLE_EXPLICIT)
     return g_strdup (_ ("You chose this role."));
   if (self->role_source == DBA_ROLE_DEFAULT)
-    return g_strdup (_ ("This is the usual role; nothing in the question suggests another."));
+    return g_strdup (_ ("Nothing in the question suggests another."));
 
   return g_strdup_printf (_ ("Guessed from “%s” in the question."), words);
 }

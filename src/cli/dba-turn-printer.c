@@ -171,6 +171,8 @@ print_for_reading (const DbaResponse *response, gboolean streamed, GError **erro
       g_string_append_printf (out, "%s%s", text, g_str_has_suffix (text, "\n") ? "" : "\n");
       follows = TRUE;
     }
+  if (response->report != NULL)
+    g_string_append_printf (out, "\n%s", response->report);
 
   if (!print_text (out->str, error))
     return FALSE;

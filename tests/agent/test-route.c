@@ -130,7 +130,7 @@ test_precedence (void)
 {
   DbaChoice choice = { dba_roles_find ("Business User", NULL) };
 
-  assert_role ("Hello", NULL, "data_analyst default This is the usual role");
+  assert_role ("Hello", NULL, "data_analyst default Nothing in the question");
   assert_role ("the slowest queries", NULL,
                "database_admin inferred Guessed from “slowest queries” in the question.");
   assert_role ("Show me rows", NULL, "business_user inferred Guessed from “show me” in");

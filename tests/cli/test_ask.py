@@ -42,7 +42,7 @@ def test_json(ask, model):
                        {"name": "query", "arguments": {"sql": NAMES}, "ok": True}],
         "usage": {"input_tokens": 300, "output_tokens": 60, "cost": None},
         **dict.fromkeys(["execution_plan", "documentation", "examples", "performance_metrics",
-                         "schema_context", "optimization_tips", "sample_data"])}
+                         "schema_context", "optimization_tips", "sample_data", "report"])}
 
 
 def test_json_without_a_query(ask, model):
@@ -169,3 +169,12 @@ def test_yes_approves(tool, shop):
 def test_arguments_from_standard_input(dbagent, shop):
     done = dbagent("tool", "query", "--db", shop, "--args", "-", input='{"sql": "SELECT 5 AS n"}')
     assert json.loads(done.stdout)["data"]["rows"] == [{"n": 5}]
+
+
+@pytest.mark.parametrize("output", ["table", "markdown", "json"])
+def test_a_report_is_printed(dbagent, shop, model, output):
+    section = {"prose": "We sold {sold}.", "sql": "SELECT sum(total) AS sold FROM orders"}
+    model.script(call("report", title="Sales", sections=[section]), say("There it is"))
+    done = dbagent("ask", "Generate a report on sales", "--db", shop, "--output", output,
+                   *model.flags)
+    assert "We sold 237.75." in done.stdout
