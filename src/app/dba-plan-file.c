@@ -122,7 +122,6 @@ read_document (JsonObject *document, const char *text, GError **error)
   if ((plan = engine->planner->read_json (document, text, error)) == NULL)
     return NULL;
 
-  plan->raw = g_strdup (text);
   dba_plan_name_tables (plan, engine->dialect, NULL);
   dba_plan_review (plan);
   return plan;
@@ -155,6 +154,20 @@ explain_failure (const char *text, const char *start, const char *end, GError **
   g_autoptr (JsonObject) none = dba_json_parse_object (placed->str, placed->len, error);
 
   g_assert (none == NULL);
+}
+
+/* PostgreSQL puts its plan in a list of one, which the raw text keeps. */
+static char *
+dup_raw (const char *text, const char *start, const char *end)
+{
+  const char *before = start;
+
+  while (before > text && g_ascii_isspace (before[-1]))
+    before--;
+  if (before > text && before[-1] == '[' && *skip_space (end) == ']')
+    return g_strndup (before - 1, skip_space (end) + 2 - before);
+
+  return g_strndup (start, end - start);
 }
 
 /* The text may hold other objects before the plan, such as a literal in the statement. */
@@ -197,6 +210,8 @@ find_plan (const char *text, GError **error)
         }
       if ((plan = read_document (document, part, error)) == NULL)
         return NULL;
+      if (find_engine (document) != NULL)
+        plan->raw = dup_raw (text, start, end);
     }
 
   if (plan == NULL)

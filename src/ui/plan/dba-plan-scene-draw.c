@@ -178,9 +178,13 @@ write_card (const Drawing *self, const DbaPlanNode *node, double x, double y)
     }
 
   dba_pen_set_font (pen, 13, TRUE);
-  dba_pen_write (pen, node->operation, x + PADDING, y + 17, 0, room);
-
   caption = dba_plan_node_dup_caption (node);
+  if (*caption == '\0' && isnan (node->loops)
+      && isnan (dba_plan_metric_get_value (self->scene->metric, node)))
+    dba_pen_write (pen, node->operation, x + PADDING + room / 2, y + 34, 0.5, room);
+  else
+    dba_pen_write (pen, node->operation, x + PADDING, y + 17, 0, room);
+
   dba_pen_set_font (pen, 11.5, FALSE);
   dba_pen_set_color (pen, &pen->ink->text, 0.72 * strength);
   repeats = dup_repeats (node);

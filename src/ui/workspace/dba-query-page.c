@@ -367,6 +367,17 @@ statement_chosen_cb (DbaQueryPage *self, guint index)
 
 /* Explaining */
 
+/* Where the output is what was asked for, the text takes only the room that it needs. */
+static int
+measure_editor (DbaQueryPage *self)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->document);
+  int n_lines = MAX (gtk_text_buffer_get_line_count (buffer),
+                     gtk_text_buffer_get_char_count (buffer) / 50 + 1);
+
+  return MIN ((n_lines + 1) * LINE_HEIGHT, DEFAULT_EDITOR_HEIGHT);
+}
+
 static void
 ensure_plan (DbaQueryPage *self)
 {
@@ -396,6 +407,10 @@ read_to_plan_cb (GObject *view, GAsyncResult *result, gpointer action)
     dba_plan_open_tuning (GTK_WIDGET (self), sql, FALSE);
   else if ((values = collect_values (self, excerpt)) != NULL)
     {
+      /* Unless the person has moved the divider. */
+      if (gtk_paned_get_position (self->paned) == DEFAULT_EDITOR_HEIGHT)
+        gtk_paned_set_position (self->paned,
+                                MIN (measure_editor (self) + LINE_HEIGHT, DEFAULT_EDITOR_HEIGHT));
       ensure_plan (self);
       dba_output_view_show_plan (self->output);
       dba_plan_page_explain (self->plan, sql, values, g_str_equal (action, "query.analyze"));
@@ -613,7 +628,6 @@ dba_query_page_show_result (DbaQueryPage *self, const char *title, DbaToolResult
       dba_script_new (dba_sql_view_get_dialect (self->view), sql, (DbaPlace){ 0 });
   DbaRunRequest request = prepare_request (self, script);
   GtkTextIter start;
-  int n_lines = 0;
 
   g_free (self->label);
   self->label = g_strdup (title);
@@ -623,9 +637,7 @@ dba_query_page_show_result (DbaQueryPage *self, const char *title, DbaToolResult
   self->run_revision = dba_sql_view_get_revision (self->view);
   self->is_agents = TRUE;
 
-  /* The rows are what was asked for, so the statement takes only the room that it needs. */
-  n_lines = MAX (gtk_text_buffer_get_line_count (buffer), (int) strlen (sql) / 50 + 1);
-  gtk_paned_set_position (self->paned, MIN ((n_lines + 1) * LINE_HEIGHT, DEFAULT_EDITOR_HEIGHT));
+  gtk_paned_set_position (self->paned, measure_editor (self));
 
   if (result->rows != NULL && script->n_statements > 0)
     dba_output_view_show_rows (self->output, &request, result->rows, result->chart);
