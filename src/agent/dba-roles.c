@@ -16,7 +16,7 @@
 #define SAMPLES DBA_COMPONENT_SAMPLES
 #define TUNING (PLAN | METRICS | TIPS)
 
-static const DbaComponentSet components[] = {
+static const DbaComponentSet singles[] = {
   { "sql_query", "sql", N_ ("Query"), SQL },
   { "data_results", "data", N_ ("Rows"), DATA },
   { "dataframe_output", "dataframe", N_ ("DataFrame"), DATAFRAME },
@@ -92,7 +92,7 @@ static const DbaQuestionIntent intents[] = {
 const DbaComponentSet *
 dba_components_get_all (void)
 {
-  return components;
+  return singles;
 }
 
 const DbaComponentSet *
@@ -125,79 +125,77 @@ dba_intents_get_all (void)
   return intents;
 }
 
-/* Each table's rows are @size bytes apart, and begin with their id. */
-static gconstpointer
-find_row (gconstpointer rows, gsize size, const char *written, GString *known)
+/* Adds @id to @known, for the hint should none be meant. */
+static gboolean
+is_meant (const char *id, const char *written, GString *known)
 {
-  g_autofree char *id = g_strdelimit (g_strstrip (g_ascii_strdown (written, -1)), " -", '_');
+  g_autofree char *plain = g_ascii_strdown (written ?: "", -1);
 
-  for (const char *row = rows; *(const char *const *) row != NULL; row += size)
-    {
-      const char *row_id = *(const char *const *) row;
-
-      if (g_str_equal (row_id, id))
-        return row;
-      g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", row_id);
-    }
-
-  return NULL;
+  g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", id);
+  return g_str_equal (id, g_strdelimit (g_strstrip (plain), " -", '_'));
 }
 
-static void
+/* Returns: NULL */
+static gconstpointer
 refuse (const char *message, const char *written, GString *known, GError **error)
 {
-  g_autofree char *valid = g_utf8_make_valid (written, -1);
+  g_autofree char *valid = g_utf8_make_valid (written ?: "", -1);
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "%s “%s”", message, valid);
   dba_error_set_hint (error, _ ("Choose from %s."), known->str);
-}
-
-static gconstpointer
-find_or_refuse (gconstpointer rows, gsize size, const char *id, const char *message, GError **error)
-{
-  g_autoptr (GString) known = g_string_new (NULL);
-  gconstpointer row = find_row (rows, size, id ?: "", known);
-
-  if (row == NULL)
-    refuse (message, id ?: "", known, error);
-
-  return row;
+  return NULL;
 }
 
 const DbaRole *
 dba_roles_find (const char *id, GError **error)
 {
-  return find_or_refuse (roles, sizeof *roles, id, _ ("There is no role"), error);
+  g_autoptr (GString) known = g_string_new (NULL);
+
+  for (const DbaRole *row = roles; row->id != NULL; row++)
+    if (is_meant (row->id, id, known))
+      return row;
+
+  return refuse (_ ("There is no role"), id, known, error);
 }
 
 const DbaAnswerFormat *
 dba_answer_formats_find (const char *id, GError **error)
 {
-  return find_or_refuse (formats, sizeof *formats, id, _ ("There is no answer format"), error);
+  g_autoptr (GString) known = g_string_new (NULL);
+
+  for (const DbaAnswerFormat *row = formats; row->id != NULL; row++)
+    if (is_meant (row->id, id, known))
+      return row;
+
+  return refuse (_ ("There is no answer format"), id, known, error);
 }
 
 const DbaQuestionIntent *
 dba_intents_find (const char *id, GError **error)
 {
-  return find_or_refuse (intents, sizeof *intents, id, _ ("There is no intent"), error);
+  g_autoptr (GString) known = g_string_new (NULL);
+
+  for (const DbaQuestionIntent *row = intents; row->id != NULL; row++)
+    if (is_meant (row->id, id, known))
+      return row;
+
+  return refuse (_ ("There is no intent"), id, known, error);
 }
 
 static const DbaComponentSet *
 find_component (const char *written, GError **error)
 {
   g_autoptr (GString) known = g_string_new (NULL);
-  const DbaComponentSet *set = NULL;
 
-  for (set = components; set->id != NULL; set++)
-    if (g_ascii_strcasecmp (set->alias ?: set->id, written) == 0)
+  for (const DbaComponentSet *set = singles; set->id != NULL; set++)
+    if (is_meant (set->id, written, known)
+        || g_ascii_strcasecmp (set->alias ?: set->id, written) == 0)
+      return set;
+  for (const DbaComponentSet *set = presets; set->id != NULL; set++)
+    if (is_meant (set->id, written, known))
       return set;
 
-  set = find_row (components, sizeof *components, written, known)
-            ?: find_row (presets, sizeof *presets, written, known);
-  if (set == NULL)
-    refuse (_ ("There is no component"), written, known, error);
-
-  return set;
+  return refuse (_ ("There is no component"), written, known, error);
 }
 
 DbaComponents
@@ -223,12 +221,12 @@ dba_components_parse (const char *list, GError **error)
 }
 
 GStrv
-dba_components_dup_ids (DbaComponents wanted)
+dba_components_dup_ids (DbaComponents components)
 {
   g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
 
-  for (const DbaComponentSet *set = components; set->id != NULL; set++)
-    if (wanted & set->components)
+  for (const DbaComponentSet *set = singles; set->id != NULL; set++)
+    if (components & set->components)
       g_strv_builder_add (ids, set->id);
 
   return g_strv_builder_end (ids);

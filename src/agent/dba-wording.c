@@ -4,6 +4,7 @@
 #include "base/dba-files.h"
 #include "knowledge/dba-name-words.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* What a question wants is said early; the rest of a long one is pasted material. */
@@ -240,7 +241,7 @@ judge (DbaWording *self)
       self->phrases = g_strdupv ((GStrv) found->pdata);
     }
 
-  self->confidence = (100 * best / (best + rival + 1)) / 100.0;
+  self->confidence = floor (100.0 * best / (best + rival + 1)) / 100;
 }
 
 static void

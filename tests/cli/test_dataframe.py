@@ -25,7 +25,8 @@ def mixed(tmp_path):
     sqlite3.connect(path).executescript("""
         CREATE TABLE t (id INTEGER, big INTEGER, price NUMERIC, day DATE, ancient DATE, ok BOOLEAN,
                         zip TEXT, anything, raw BLOB);
-        INSERT INTO t VALUES (1, 9007199254740993, 3, '2024-01-05', '1200-01-01', 1, '007', 1, x'ff'),
+        INSERT INTO t VALUES (1, 9007199254740993, 3, '2024-01-05', '1200-01-01', 1, '007', 1,
+                              x'ff'),
           (2, NULL, 1.5, '2024-02-11 10:30:00', '2024-01-01', NULL, '1', 'one', NULL),
           (9223372036854775807, 5, NULL, NULL, NULL, 0, NULL, NULL, NULL)""")
     return path
@@ -56,7 +57,8 @@ def test_postgres(dbagent):
         SELECT * FROM (VALUES
           ('2024-03-01 12:00+02'::timestamptz, 'NaN'::float8, 2::float8, 1e30::numeric, true,
            '10:30'::time, '{"n": 100000000000000000000000}'::jsonb),
-          (NULL, '-Infinity', 3, 0.5, false, NULL, NULL)) v (at, odd, whole, huge, ok, clock, doc)""",
+          (NULL, '-Infinity', 3, 0.5, false, NULL, NULL))
+        v (at, odd, whole, huge, ok, clock, doc)""",
                          "--db", url, "-o", "dataframe").stdout)
 
     assert types(frame) == {"at": "datetime64[ns, UTC]", "odd": "float64", "whole": "float64",
@@ -67,7 +69,8 @@ def test_postgres(dbagent):
 
 def test_a_data_scientist_gets_a_frame(dbagent, shop, model):
     model.script(call("query", sql="SELECT placed, total FROM orders"), say("Here."))
-    done = dbagent("ask", "Orders", "--db", shop, "--role", "data_scientist", "--json", *model.flags)
+    done = dbagent("ask", "Orders", "--db", shop, "--role", "data_scientist", "--json",
+                   *model.flags)
     frame = load(json.dumps(json.loads(done.stdout)["data"]))
 
     assert types(frame) == {"placed": "datetime64[ns]", "total": "float64"}
