@@ -246,16 +246,6 @@ dba_table_search_run (DbaGuard *guard, DbaCatalog *catalog, const char *text, gu
   return search_finish (&self, error);
 }
 
-GPtrArray *
-dba_table_search (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
-                  GError **error)
-{
-  g_autoptr (DbaFound) found =
-      dba_table_search_run (guard, catalog, text, limit, DBA_SEARCH_STEADY, NULL, error);
-
-  return found != NULL ? g_ptr_array_ref (found->tables) : NULL;
-}
-
 DbaCatalog *
 dba_table_search_load_catalog (DbaGuard *guard, GCancellable *cancellable, GError **error)
 {

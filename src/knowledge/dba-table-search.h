@@ -42,10 +42,6 @@ DbaCatalog *dba_table_search_load_catalog (DbaGuard *guard, GCancellable *cancel
 DbaFound *dba_table_search_run (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
                                 DbaSearchMode mode, GCancellable *cancellable, GError **error);
 
-/* The tables alone, of a steady search that cannot be cancelled. */
-GPtrArray *dba_table_search (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
-                             GError **error);
-
 /* Makes all that searches need, however long it takes, and finds no tables. @progress may be NULL.
  * Here an embedding model that fails is an error. */
 DbaFound *dba_table_search_prepare (DbaGuard *guard, DbaProgress *progress,

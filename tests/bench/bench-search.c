@@ -86,7 +86,7 @@ add_question (JsonObject *line)
 
   question->text = g_strdup (dba_json_get_string (line, "question"));
   question->sql_eval = g_str_has_prefix (dba_json_get_string (line, "id"), "defog");
-  question->tables = g_hash_table_new (g_str_hash, g_str_equal);
+  question->tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < read->len; i++)
     if (dba_catalog_find_table (catalog, read->pdata[i], NULL) != NULL)
       g_hash_table_add (question->tables, dup_full_name (name, read->pdata[i]));

@@ -259,6 +259,8 @@ def test_redis_over_tls_needs_a_trusted_certificate(search, start_redis, environ
     server = start_redis("--port", 0, "--tls-port", "{port}", "--tls-cert-file", "cert.pem",
                          "--tls-key-file", "key.pem", "--tls-auth-clients", "no")
     environment["DBAGENT_REDIS_URL"] = f"rediss://:{PASSWORD}@127.0.0.1:{server.port}"
+    # LeakSanitizer can crash on the thread-local storage of GIO's TLS module.
+    environment["ASAN_OPTIONS"] = "detect_leaks=0"
     assert "certificate" in search("customers")[1]["problems"][0]
 
 
@@ -274,3 +276,19 @@ def test_the_first_request_is_small(dbagent, shop, model):
     assert "CREATE TABLE orders" in first["messages"][0]["content"]
     assert len(json.dumps(first, separators=(",", ":"))) < 24_000
     assert "regional_ledger_1234 (" in model.requests[1]["messages"][-1]["content"]
+
+
+def test_a_turn_notices_others_ddl(binary, environment, shop, model):
+    held = threading.Event()
+    model.script(say("Hello.", hold=held), say("Yes."))
+    with subprocess.Popen([binary, "chat", "--plain", "--db", shop, *model.flags], text=True,
+                          env=environment, stdin=subprocess.PIPE) as process:
+        print("Hello", file=process.stdin, flush=True)
+        while not model.requests and process.poll() is None:
+            time.sleep(0.05)
+        change(shop, "CREATE TABLE parcels (id)")
+        held.set()
+        process.communicate("And now?\n", timeout=60)
+
+    assert ["parcels" in request["messages"][0]["content"] for request in model.requests] == [
+        False, True]

@@ -35,7 +35,7 @@ def field(name: str, kind: int, value: object) -> bytes:
 
 def list_fields() -> list[bytes]:
     sizes = {"context_length": 16384, "embedding_length": WIDTH, "feed_forward_length": WIDTH,
-             "block_count": 1, "attention.head_count": 1}
+             "block_count": 1, "attention.head_count": 1, "pooling_type": 1}
     return [field("general.architecture", STRING, "llama"),
             *(field("llama." + name, UINT32, size) for name, size in sizes.items()),
             field("llama.attention.layer_norm_rms_epsilon", FLOAT32, 1e-5),

@@ -266,12 +266,29 @@ test_we_crash (Fixture *f)
   end_holder (f, TRUE);
 }
 
+/* The chat's server stays, for loading it again would take a large part of each turn. */
+static void
+test_embeds (Fixture *f)
+{
+  int chat = start_server (f->file, NULL);
+  g_autoptr (GPtrArray) vectors =
+      dba_model_embed (f->model, (const char *[]){ "one", "two", NULL }, NULL, &f->error);
+
+  g_assert_no_error (f->error);
+  g_assert_cmpuint (vectors->len, ==, 2);
+  g_assert_cmpfloat (g_array_index ((GArray *) vectors->pdata[0], float, 0), !=,
+                     g_array_index ((GArray *) vectors->pdata[1], float, 0));
+  g_assert_true (is_running (chat));
+  assert_replies (f);
+}
+
 static const struct Test
 {
   const char *path;
   void (*run) (Fixture *f);
 } tests[] = {
   { "/llama/replies", test_replies },
+  { "/llama/embeds", test_embeds },
   { "/llama/private", test_private },
   { "/llama/idle", test_idle },
   { "/llama/server-crashes", test_server_crashes },

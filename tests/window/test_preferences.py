@@ -1,10 +1,12 @@
 """Preferences and folder trust, through the real window."""
 
+import contextlib
 import tomllib
 from pathlib import Path
 
 import pytest
 
+from support.embedder import Embedder
 from support.model_server import call, say
 
 
@@ -146,3 +148,31 @@ def test_trust(launch, dbagent, shop, model, tmp_path):
     window.click("Stop Trusting", within=page)
     window.wait(lambda: "Read-only" in mode.name, "writes to be refused")
     assert not is_trusted()
+
+
+def test_indexing_follows_the_search_settings(launch, shop, user_file):
+    user_file.write_text("[schema]\nredis_url = 'redis://:hunter2@'\n")
+    with contextlib.closing(Embedder()) as embedder:
+        window = launch("--db", shop, "--provider", "compatible", "--base-url", embedder.url)
+        page = open_page(window, "Agent")
+        window.point(window.find("Limits", within=page), button=5, clicks=25)
+
+        embedder.stalls_after = 1
+        enter(window, window.find("Embedding Model", "text box", within=page), "synonyms")
+        window.key("Return")
+        window.find("Reset “Embedding Model”", within=page)
+        window.click("Index Now", within=page)
+        assert embedder.stalled.wait(60)
+        window.click("Stop", within=page)
+        window.find(containing="what was done is kept", within=page)
+
+        embedder.stalls_after = 100
+        window.click("Index Now", within=page)
+        window.find(containing="Cannot use Redis", within=page)
+        window.find(containing="redis://:…@", within=page)
+        assert "hunter2" not in window.describe()
+
+        window.click("Reset “Redis Server”", within=page)
+        window.click("Index Now", within=page)
+        window.find(containing="shop: 3 tables, by words and meaning", within=page)
+        wait_saved(window, user_file, {"schema": {"embed_model": "synonyms"}})

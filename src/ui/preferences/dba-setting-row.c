@@ -1,6 +1,7 @@
 #include "ui/preferences/dba-setting-row.h"
 
 #include "app/dba-setting-keys.h"
+#include "app/dba-text.h"
 #include "ui/common/dba-ui.h"
 #include "ui/preferences/dba-setting-queue.h"
 
@@ -62,6 +63,15 @@ dup_control_value (DbaSettingRow *self)
   return *text != '\0' ? g_steal_pointer (&text) : NULL;
 }
 
+/* A URL from the environment may hold a password. */
+static char *
+dup_shown_value (DbaSettingRow *self)
+{
+  g_autofree char *value = dba_settings_dup_string (self->settings, self->key->name);
+
+  return value != NULL ? dba_text_hide_secrets (value) : NULL;
+}
+
 static void
 show_value (DbaSettingRow *self, const char *value)
 {
@@ -87,7 +97,7 @@ update_subtitle (DbaSettingRow *self)
 static void
 update (DbaSettingRow *self)
 {
-  g_autofree char *value = dba_settings_dup_string (self->settings, self->key->name);
+  g_autofree char *value = dup_shown_value (self);
   DbaSource source = dba_settings_get_source (self->settings, self->key->name);
 
   if (dba_setting_queue_is_busy ())
@@ -217,7 +227,7 @@ dba_setting_row_bind (DbaSettingRow *self, DbaSettings *settings)
   adw_action_row_add_suffix (ADW_ACTION_ROW (self), self->control);
   adw_action_row_set_activatable_widget (ADW_ACTION_ROW (self), self->control);
 
-  self->shown = dba_settings_dup_string (settings, self->key->name);
+  self->shown = dup_shown_value (self);
   self->updating = TRUE;
   show_value (self, self->shown);
   self->updating = FALSE;
