@@ -7,7 +7,7 @@
 
 /* Writes nothing if it would replace a file that is not as this database last exported or imported
  * it. Returns: the number of files, or -1 with @error set. */
-int dba_lesson_files_export (DbaCore *core, DbaGuard *guard, const char *folder, GError **error);
+int dba_lesson_files_export (DbaCore *core, DbaGuard *guard, const char *path, GError **error);
 
 /* What an import did. */
 typedef struct
@@ -20,7 +20,7 @@ typedef struct
 } DbaImport;
 
 /* Adds and replaces, all or nothing, and removes nothing. */
-DbaImport *dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *folder,
+DbaImport *dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *path,
                                     GCancellable *cancellable, GError **error);
 
 /* Such as "3 added, 1 replaced". */

@@ -34,7 +34,7 @@ DbaLesson *dba_lesson_ref (DbaLesson *self);
 void dba_lesson_unref (DbaLesson *self);
 
 /* For a hash table: two lessons are equal if one would replace the other. */
-guint dba_lesson_hash (gconstpointer self);
+guint dba_lesson_hash (gconstpointer data);
 gboolean dba_lesson_equal (gconstpointer self, gconstpointer other);
 
 /* An empty or overlong part is DBA_ERROR_USAGE. */

@@ -18,5 +18,5 @@ void dba_knowledge_row_add_button (GtkWidget *row, const char *icon, const char 
 typedef gboolean (*DbaUndoFunc) (gpointer data, GError **error);
 
 /* A toast above @widget with an Undo button. Takes @data. */
-void dba_knowledge_offer_undo (GtkWidget *widget, const char *text, DbaUndoFunc undo, gpointer data,
+void dba_knowledge_offer_undo (GtkWidget *widget, const char *text, DbaUndoFunc func, gpointer data,
                                GDestroyNotify free_data);
