@@ -318,8 +318,8 @@ measure_stream (DbaChatPane *pane, guint index)
   dba_chat_pane_set_conversation (pane, NULL);
 
   start_watch (GTK_WIDGET (pane));
-  /* Without a fence in the question, an answer that is all SQL would be run as a query. */
-  dba_chat_pane_ask (pane, "Tell me everything about\n```sql\nSELECT 1\n```");
+  /* It runs a query first, so that every figure of the answer is checked and marked. */
+  dba_chat_pane_ask (pane, "Question number 1: what is there to say?");
   while (dba_chat_pane_is_busy (pane))
     g_main_context_iteration (NULL, TRUE);
   run_frames (GTK_WIDGET (pane), 5);

@@ -141,6 +141,18 @@ def test_a_role_shapes_the_turn(window, model):
     window.find("Developer · Data Only")
 
 
+def test_a_conversation_without_routes_or_checks_shows(dbagent, launch, shop, model, tmp_path):
+    model.script(call("query", sql=SPENDERS), say("Alder spent 150.5"))
+    dbagent("ask", "Who spent most?", "--db", shop, *model.flags)
+    with sqlite3.connect(tmp_path / "home/.local/share/dbagent/store.db") as store:
+        store.execute("UPDATE steps SET step = json_remove(step, '$.route', '$.parts', '$.review')")
+
+    window = launch("--db", shop, "--resume", "last", *model.flags)
+    in_chat(window, "Alder spent 150.5")
+    window.find("Mark as Right")
+    assert not any(window.search("Answer for Another Role"))
+
+
 def test_a_report_opens_in_a_tab(window, model):
     model.script(call("data_dictionary"), say("It is beside this"))
     window.ask("Write it all up")

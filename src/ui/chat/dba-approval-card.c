@@ -143,9 +143,8 @@ describe_index (DbaApprovalCard *self, const DbaApproval *approval)
 {
   g_autofree char *heading = g_strdup_printf (_ ("Create this index in %s?"), approval->database);
 
-  set_words (
-      self, "dba-index-symbolic", heading,
-      _ ("Nothing has run yet. An index changes no rows, but it takes space and slows writes."));
+  set_words (self, "dba-index-symbolic", heading,
+             _ ("Nothing has run yet. An index changes no rows."));
 }
 
 static void
@@ -205,12 +204,13 @@ add_framed (DbaApprovalCard *self, GtkWidget *child)
 }
 
 static void
-add_warning (DbaApprovalCard *self, const char *text)
+add_warning (DbaApprovalCard *self, const char *text, gboolean is_cost)
 {
-  GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 8, "warning");
+  GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 8, is_cost ? "" : "warning");
 
-  dba_chat_box_add (row, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
-  dba_chat_box_add (row, dba_chat_text_new (text, _ ("Warning"), "heading"));
+  dba_chat_box_add (row, gtk_image_new_from_icon_name (is_cost ? "dialog-information-symbolic"
+                                                               : "dialog-warning-symbolic"));
+  dba_chat_box_add (row, dba_chat_text_new (text, _ ("Warning"), is_cost ? "" : "heading"));
   dba_chat_box_add (self->body, row);
 }
 
@@ -240,7 +240,7 @@ dba_approval_card_new (DbaApproval *approval)
 
   /* Beside the buttons, which are in view however long the rest is. */
   for (guint i = 0; approval->warnings[i] != NULL; i++)
-    add_warning (self, approval->warnings[i]);
+    add_warning (self, approval->warnings[i], approval->kind == DBA_APPROVAL_INDEX);
 
   return GTK_WIDGET (self);
 }

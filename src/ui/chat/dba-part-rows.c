@@ -1,6 +1,7 @@
 #include "ui/chat/dba-part-rows.h"
 
 #include "agent/dba-parts.h"
+#include "base/dba-json.h"
 #include "base/dba-task.h"
 #include "knowledge/dba-recall.h"
 #include "table/dba-python.h"
@@ -12,6 +13,7 @@
 #include "ui/grid/dba-result-view.h"
 #include "ui/markdown/dba-block-view.h"
 #include "ui/markdown/dba-code-view.h"
+#include "ui/workspace/dba-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -149,6 +151,18 @@ name_samples (DbaFold *fold, GPtrArray *samples)
   dba_fold_add_subject (fold, names->str, TRUE);
 }
 
+static void
+offer_plan_viewer (DbaFold *fold, const char *sql)
+{
+  g_autoptr (JsonObject) state = dba_tab_state_new ("plan", _ ("Plan"));
+
+  dba_json_set_string (state, "sql", sql);
+  dba_chat_box_add (fold->header,
+                    dba_action_button_new (
+                        "sidebar-show-right-symbolic", _ ("Open in Plan Viewer"), "win.open-tab",
+                        g_variant_new_take_string (dba_json_object_to_string (state))));
+}
+
 GtkWidget *
 dba_part_row_new (DbaChatItem *item)
 {
@@ -170,6 +184,8 @@ dba_part_row_new (DbaChatItem *item)
     finish_frame (fold, item->step->result->rows);
   else if (item->component == DBA_COMPONENT_SAMPLES)
     name_samples (fold, item->step->parts->samples);
+  else if (item->component == DBA_COMPONENT_PLAN && item->step->parts->sql != NULL)
+    offer_plan_viewer (fold, item->step->parts->sql);
 
   return fold->row;
 }
