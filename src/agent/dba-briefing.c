@@ -91,7 +91,8 @@ append_values (GString *text, const DbaBriefing *briefing, GCancellable *cancell
   dba_topic_append_mentions (text, topic);
   g_string_append (text, topic->mentions->len > 0 ? "\n" : "");
   if (briefing->traits->calls_tools)
-    dba_topic_append_codes (text, topic, topic->tables, cancellable);
+    dba_topic_append_codes (text, topic, topic->tables,
+                            briefing->traits->small ? briefing->question : NULL, cancellable);
 }
 
 char *

@@ -95,7 +95,7 @@ append_schema (GString *text, const DbaDraftPrompt *self, const DbaDraftWay *way
     }
 
   append_guessed_joins (text, topic, tables);
-  dba_topic_append_codes (text, topic, tables, cancellable);
+  dba_topic_append_codes (text, topic, tables, self->question, cancellable);
 }
 
 static void

@@ -229,14 +229,18 @@ correct (Drafting *self, GError **error)
   const DbaToolResult *first = self->results->pdata[0];
   g_autoptr (GPtrArray) messages =
       dba_draft_prompt_build (&self->prompt, &ways[0], self->loop->cancellable);
-  g_autofree char *text = g_strdup_printf ("%s\nWrite a different, simpler query for: %s",
-                                           first->text, self->prompt.question);
+  g_autofree char *text =
+      g_strdup_printf (first->rows != NULL ? "It found nothing. %s\nCorrect the value, for: %s"
+                                           : "%s\nWrite a different, simpler query for: %s",
+                       first->rows != NULL ? first->advice : first->text, self->prompt.question);
 
   g_ptr_array_add (messages, dba_message_new (DBA_MESSAGE_ASSISTANT, first->sql ?: "SELECT"));
   g_ptr_array_add (messages, dba_message_new (DBA_MESSAGE_USER, text));
   return draft (self, messages, error);
 }
 
+/* With no vote to hold, the first query's advice on a value is the best lead there is. After an
+ * error, a model that is shown its query tends to write it again, so it is first asked afresh. */
 static gboolean
 write_drafts (Drafting *self, GError **error)
 {
@@ -250,10 +254,13 @@ write_drafts (Drafting *self, GError **error)
 
       if (!draft (self, messages, error))
         return FALSE;
+
+      first = self->results->pdata[0];
+      if (votes == 1 && first->rows != NULL && first->advice != NULL)
+        break;
     }
 
   /* Rows that are empty with nothing to advise on may well be the truth. */
-  first = self->results->pdata[0];
   return !wants_more (self, 1) || (first->rows != NULL && first->advice == NULL)
          || correct (self, error);
 }
@@ -262,8 +269,8 @@ static gboolean
 answer (Drafting *self, const DbaToolResult *result, GError **error)
 {
   g_autofree char *text =
-      g_strdup_printf ("Question: %s\n\nQuery: %s\n\nRows:\n%s", dba_loop_get_question (self->loop),
-                       result->sql, result->text);
+      g_strdup_printf ("Query: %s\n\nRows:\n%s\n\nAnswer in one full sentence: %s", result->sql,
+                       result->text, dba_loop_get_question (self->loop));
   g_autoptr (DbaMessage) message = dba_message_new (DBA_MESSAGE_USER, text);
   g_autoptr (GPtrArray) messages = g_ptr_array_new ();
   DbaRequest request = { dba_data_get_text ("prompts/draft-answer.md"), messages,

@@ -333,8 +333,21 @@ are_codes (GPtrArray *texts, guint64 n_rows)
   return texts != NULL && texts->len > 0 && texts->len <= MAX_CODES && texts->len < n_rows;
 }
 
+static gboolean
+is_named (const char *column, const char *question)
+{
+  g_autoptr (GPtrArray) parts = list_stems (column);
+  g_autoptr (GPtrArray) asked = list_stems (question);
+  guint n_asked = 0;
+
+  for (guint i = 0; i < parts->len; i++)
+    n_asked += g_ptr_array_find_with_equal_func (asked, parts->pdata[i], g_str_equal, NULL);
+
+  return n_asked > 0 && n_asked * 2 >= parts->len;
+}
+
 void
-dba_topic_append_codes (GString *out, const DbaTopic *self, GPtrArray *tables,
+dba_topic_append_codes (GString *out, const DbaTopic *self, GPtrArray *tables, const char *question,
                         GCancellable *cancellable)
 {
   for (guint t = 0; t < tables->len; t++)
@@ -348,7 +361,8 @@ dba_topic_append_codes (GString *out, const DbaTopic *self, GPtrArray *tables,
           const DbaTableColumn *column = table->columns->pdata[c];
           GPtrArray *texts = dba_values_get (values, column->name);
 
-          if (!are_codes (texts, values->n_rows) || leads_elsewhere (self, table, column->name))
+          if (!are_codes (texts, values->n_rows) || leads_elsewhere (self, table, column->name)
+              || (question != NULL && !is_named (column->name, question)))
             continue;
 
           dba_join_path_append_column (g_string_append (out, "-- "), self->catalog, table,

@@ -30,8 +30,10 @@ void dba_topic_free (DbaTopic *self);
 /* "(city.name has the value 'Oslo')", or nothing. */
 void dba_topic_append_mentions (GString *out, const DbaTopic *self);
 
-/* A line for each of these tables' columns that holds a few codes, with the codes. */
+/* A line for each of these tables' columns that holds a few codes, with the codes. A small model
+ * filters on whatever values it is shown, so given a @question, only columns that it names count.
+ */
 void dba_topic_append_codes (GString *out, const DbaTopic *self, GPtrArray *tables,
-                             GCancellable *cancellable);
+                             const char *question, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaTopic, dba_topic_free)

@@ -61,6 +61,14 @@ def test_it_is_asked_in_another_way_and_then_told_its_error(ask, model):
     assert third["messages"][:-2] == first["messages"] and "no such column" in last(third)
 
 
+def test_codes_are_shown_when_named_or_missed(ask, model):
+    model.script(say(GERMANS % "German"), say(GERMANS % "DE"), say("Two."), say(COUNT), say("Two."))
+    assert ask(question="How many customers are German?")["data"] == [{"n": 2}]
+    assert "'DE'" not in last(model.requests[0]) and "'DE'" in last(model.requests[1])
+    ask(question="How many customers' country is Germany?")
+    assert "customers.country has 'DE'" in last(model.requests[3])
+
+
 def test_rows_that_are_truly_empty_stand(ask, model):
     empty = "SELECT id FROM orders WHERE id = 99"
     model.script(say(empty), say("SELECT zebra FROM orders"), say("None."))

@@ -40,7 +40,7 @@ assert_topic (DbaGuard *guard, const char *question, gboolean with_codes, const 
     g_string_append_printf (text, "%s ", ((DbaTable *) topic->tables->pdata[i])->name);
   dba_topic_append_mentions (text, topic);
   if (with_codes)
-    dba_topic_append_codes (text, topic, topic->candidates, NULL);
+    dba_topic_append_codes (text, topic, topic->candidates, NULL, NULL);
   g_assert_cmpstr (text->str, ==, expected);
 }
 
