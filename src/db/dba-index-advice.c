@@ -201,6 +201,25 @@ is_about_definition (const GError *error)
                                0);
 }
 
+/* With no query to try it on, a trial still shows whether the engine accepts the definition. */
+static gboolean
+validate (const DbaIndexLab *given, DbaIndexProposal *proposal, GError **error)
+{
+  const DbaIndexer *indexer = given->engine->indexer;
+  g_autoptr (GPtrArray) specs = g_ptr_array_new ();
+  g_autoptr (DbaPlan) plan = NULL;
+  DbaIndexLab lab = *given;
+
+  lab.query.sql = "SELECT 1";
+  g_ptr_array_add (specs, proposal->spec);
+  if (indexer->open_lab != NULL && indexer->open_lab (&lab, error) && lab.data != NULL)
+    plan = indexer->try_out (&lab, specs, &proposal->size_bytes, error);
+  if (lab.data != NULL)
+    indexer->close_lab (lab.data);
+
+  return *error == NULL;
+}
+
 static gboolean
 review (Adviser *self, DbaIndexSpec *spec, GError **error)
 {
@@ -208,7 +227,7 @@ review (Adviser *self, DbaIndexSpec *spec, GError **error)
   g_autoptr (GError) failure = NULL;
 
   g_ptr_array_add (self->advice->proposals, proposal);
-  if (!dba_table_indexes_is_name_free (self->whole, get_table (self, spec), spec->name))
+  if (!dba_table_indexes_is_name_free (self->lab->catalog, get_table (self, spec), spec->name))
     {
       g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("The name “%s” is taken"), spec->name);
       if (proposal->covered_by != NULL)
@@ -218,7 +237,8 @@ review (Adviser *self, DbaIndexSpec *spec, GError **error)
       return FALSE;
     }
 
-  if (self->advice->plan == NULL || evaluate (self, proposal, &failure))
+  if (self->advice->plan != NULL ? evaluate (self, proposal, &failure)
+                                 : validate (self->lab, proposal, &failure))
     return TRUE;
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED))
     {

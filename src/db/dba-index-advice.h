@@ -32,7 +32,7 @@ typedef struct
 } DbaIndexAdvice;
 
 /* Blocks, and changes nothing. Takes @spec, which has been resolved and checked, and gives its one
- * proposal; with NULL it gives the candidates that help the lab's query. Names are chosen to be
+ * proposal; with NULL it gives the candidates that help the lab's query. Names are made up to be
  * free in @whole, of which the lab's catalog may be a part. */
 DbaIndexAdvice *dba_index_advice_new (DbaIndexLab *lab, DbaCatalog *whole, DbaIndexSpec *spec,
                                       GError **error);

@@ -163,6 +163,9 @@ test_review (DbaTestDatabase *database)
   assert_proposal (guard, NULL, "CREATE INDEX i ON nothing (id)", "not among the tables");
   assert_proposal (guard, NULL, "CREATE INDEX i ON sales (id)", "already covers it");
   assert_proposal (guard, NULL, "CREATE INDEX buyers ON sales (day)", "is taken");
+  assert_proposal (guard, BY_SHOP, "CREATE INDEX t ON sales (shop)", "CREATE INDEX");
+  if (is_sqlite)
+    assert_proposal (guard, NULL, "CREATE INDEX i ON sales (day + random())", "cannot be built");
   assert_proposal (guard, NULL, "CREATE INDEX i ON SALES (Shop)", "would have");
   assert_proposal (guard, "SELECT * FROM t", "CREATE INDEX i ON sales (day)", "not among the");
   assert_proposal (guard, "DELETE FROM sales", NULL, "not allowed");

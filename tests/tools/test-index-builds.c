@@ -136,6 +136,14 @@ test_failure (DbaTestDatabase *database)
 
   g_assert_true (g_file_get_contents (dba_guard_get_audit_path (guard), &log, NULL, NULL));
   dba_test_assert_holds (log, "\"failed\"");
+
+  if (dba_test_database_is (database, "postgres"))
+    {
+      g_autoptr (DbaToolResult) unfit =
+          apply (guard, dba_test_get_agreeing (), "CREATE INDEX ON buyers ((password || now()))");
+
+      dba_test_assert_holds (unfit->text, "IMMUTABLE");
+    }
 }
 
 static void

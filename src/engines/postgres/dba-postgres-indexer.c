@@ -237,7 +237,7 @@ check_name_is_free (const DbaIndexBuild *self, DbaSession *session, GError **err
 }
 
 static gboolean
-build (const DbaIndexBuild *self, GError **error)
+try_to_build (const DbaIndexBuild *self, GError **error)
 {
   g_autoptr (DbaSession) session =
       dba_connection_begin (self->connection, DBA_SESSION_WRITE, self->cancellable, error);
@@ -253,6 +253,21 @@ build (const DbaIndexBuild *self, GError **error)
 
   g_clear_pointer (&session, dba_session_unref);
   clean_up (self, error);
+  return FALSE;
+}
+
+/* The server checks the owner and the definition before it reads a row, so those errors are not of
+ * the kind that the guard must withhold. */
+static gboolean
+build (const DbaIndexBuild *self, GError **error)
+{
+  static const char *const codes[] = { "42501", "42704", "42P17", NULL };
+
+  if (try_to_build (self, error))
+    return TRUE;
+  if (g_strv_contains (codes, dba_error_get_engine_code (*error) ?: ""))
+    (*error)->code = DBA_ERROR_FAILED;
+
   return FALSE;
 }
 

@@ -7,16 +7,13 @@
 #include "db/dba-driver.h"
 #include "db/dba-planner.h"
 
-#include <glib/gi18n.h>
 #include <sqlite3.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
-/* A virtual table makes its own shadow tables, so it goes first and their statements then fail. */
 #define LIST_SCHEMA                                                                                \
-  "SELECT sql FROM main.sqlite_schema "                                                            \
-  "WHERE type <> 'trigger' AND sql LIKE 'CREATE %' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' "    \
-  "ORDER BY type = 'view', type = 'index', rootpage > 0"
+  "SELECT tbl_name, sql FROM main.sqlite_schema WHERE type <> 'trigger' AND sql LIKE 'CREATE %' "  \
+  "ORDER BY type = 'view', type = 'index'"
 
 #define LIST_STATISTICS                                                                            \
   "SELECT printf('INSERT INTO sqlite_stat1 VALUES (%Q, %Q, %Q)', tbl, idx, stat) "                 \
@@ -48,11 +45,32 @@ fail (sqlite3 *copy, GError **error)
   return dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (copy), "SQLITE_ERROR", 0);
 }
 
+/* Only what is in the catalog, lest a clash of names tell of a table that is out of scope. */
+static GStrv
+list_schema (DbaIndexLab *lab, GError **error)
+{
+  g_autoptr (DbaResult) rows =
+      dba_session_fetch (lab->session, &(DbaStatement){ LIST_SCHEMA }, 0, lab->cancellable, error);
+  g_autoptr (DbaRowReader) reader = rows != NULL ? dba_row_reader_new (rows) : NULL;
+  g_autoptr (GStrvBuilder) statements = g_strv_builder_new ();
+
+  for (guint64 i = 0; rows != NULL && i < dba_result_get_n_rows (rows); i++)
+    {
+      const DbaCell *row = dba_row_reader_get (reader, i);
+      g_autofree char *table = dba_cell_dup_text (&row[0]);
+      g_autofree char *sql = dba_cell_dup_text (&row[1]);
+
+      if (dba_catalog_get_table (lab->catalog, NULL, table ?: "") != NULL)
+        g_strv_builder_add (statements, sql);
+    }
+
+  return rows != NULL ? g_strv_builder_end (statements) : NULL;
+}
+
 static gboolean
 open_lab (DbaIndexLab *lab, GError **error)
 {
-  g_auto (GStrv) schema = dba_session_fetch_strings (lab->session, &(DbaStatement){ LIST_SCHEMA },
-                                                     lab->cancellable, error);
+  g_auto (GStrv) schema = list_schema (lab, error);
   g_auto (GStrv) statistics = dba_session_fetch_strings (
       lab->session, &(DbaStatement){ LIST_STATISTICS }, lab->cancellable, NULL);
   sqlite3 *copy = NULL;

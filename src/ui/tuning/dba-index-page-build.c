@@ -6,6 +6,7 @@
 #include "base/dba-json.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
+#include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
 
@@ -76,40 +77,58 @@ finish_job (gpointer page, gpointer data, const GError *error)
       dba_index_page_show_built (self);
     }
   else if (dba_error_is_cancelled (error))
-    dba_ui_toast (page, _ ("Cancelled. The index was not built."));
+    dba_verdict_card_set (self->outcome, NULL, _ ("Cancelled"),
+                          _ ("The index was not built, and nothing of it is left."));
   else
     dba_index_page_report (self, _ ("The index was not built"), error);
 }
 
 static void
-confirmed_cb (GtkWidget *widget, gpointer job)
+confirmed_cb (DbaIndexPage *self, const char *response, GObject *dialog)
 {
   static const DbaWork work = { run_job, finish_job, job_unref };
-  DbaIndexPage *self = DBA_INDEX_PAGE (widget);
 
-  self->building = job;
-  dba_work_bar_start (self->work, _ ("Checking the index…"), &work, self, g_rc_box_acquire (job));
+  self->building = g_object_steal_data (dialog, "job");
+  dba_work_bar_start (self->work, _ ("Checking the index…"), &work, self, self->building);
+}
+
+static AdwMessageDialog *
+new_dialog (DbaIndexPage *self, const DbaIndexProposal *proposal)
+{
+  g_autoptr (GString) body = g_string_new (NULL);
+  AdwMessageDialog *dialog = g_object_new (ADW_TYPE_MESSAGE_DIALOG, NULL);
+  GtkWidget *statement = dba_code_label_new (proposal->statement, "sql");
+
+  for (guint i = 0; i < proposal->notes->len; i++)
+    g_string_append_printf (body, "%s ", (char *) proposal->notes->pdata[i]);
+  if (dba_sql_field_get_text (self->query) != NULL)
+    g_string_append (body, _ ("The query is run before and after, to time it."));
+
+  gtk_widget_add_css_class (statement, "index-statement");
+  gtk_label_set_max_width_chars (GTK_LABEL (statement), 44);
+  adw_message_dialog_format_heading (dialog, _ ("Create an Index in “%s”?"),
+                                     dba_guard_get_name (self->guard));
+  adw_message_dialog_set_body (dialog, g_strchomp (body->str));
+  adw_message_dialog_set_extra_child (dialog, statement);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "create", _ ("C_reate"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "create", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "cancel");
+  return dialog;
 }
 
 void
 dba_index_page_confirm (DbaIndexPage *self, const DbaIndexProposal *proposal)
 {
-  g_autofree char *heading =
-      g_strdup_printf (_ ("Create an Index in “%s”?"), dba_guard_get_name (self->guard));
-  g_autoptr (GString) body = g_string_new (proposal->statement);
+  AdwMessageDialog *dialog = new_dialog (self, proposal);
   DbaBuildJob *job = g_rc_box_new0 (DbaBuildJob);
 
   *job = (DbaBuildJob){ g_object_ref (self->guard), g_strdup (dba_sql_field_get_text (self->query)),
                         g_strdup (proposal->statement), g_strdup (proposal->spec->schema),
                         g_strdup (proposal->spec->table) };
-
-  for (guint i = 0; i < proposal->notes->len; i++)
-    g_string_append_printf (body, "%s%s", i > 0 ? " " : "\n\n", (char *) proposal->notes->pdata[i]);
-  if (job->sql != NULL)
-    g_string_append_printf (body, " %s", _ ("The query is run before and after, to time it."));
-
-  dba_ui_confirm (GTK_WIDGET (self), heading, body->str, _ ("C_reate"), confirmed_cb, job,
-                  job_unref);
+  g_object_set_data_full (G_OBJECT (dialog), "job", job, job_unref);
+  g_signal_connect_object (dialog, "response::create", G_CALLBACK (confirmed_cb), self,
+                           G_CONNECT_SWAPPED);
+  dba_ui_present (GTK_WIDGET (self), GTK_WINDOW (dialog));
 }
 
 static void
