@@ -336,6 +336,11 @@ check_memory (Review *self, const DbaPlanNode *node)
       g_format_size ((guint64) MIN (dba_plan_or_zero (node->spilled_kb) * 1024, 1e18));
   gboolean is_measured = !isnan (node->loops);
 
+  /* An index would spare a large sort its input too, and MariaDB books most of the work there. */
+  double share = n_sorted >= MANY_ROWS
+                     ? fmax (node->share, node->total_ms / dba_plan_get_root (self->plan)->total_ms)
+                     : node->share;
+
   if (node->spills && node->spilled_kb > 0)
     report (self, DBA_PLAN_FINDING_DISK_SPILL, node, MAX (node->share, LARGE_SHARE),
             _ ("Runs out of working memory and writes %s to disk.%s More of that memory, or fewer "
@@ -346,7 +351,7 @@ check_memory (Review *self, const DbaPlanNode *node)
             _ ("Runs out of working memory and goes on in batches on disk.%s More of that memory, "
                "or fewer or narrower rows, would avoid it."),
             time);
-  else if (!is_notable (self, n_sorted, node->self_ms) || node->share < LARGE_SHARE)
+  else if (!is_notable (self, n_sorted, node->self_ms) || share < LARGE_SHARE)
     return;
   else if (node->kind == DBA_PLAN_SORT && is_measured)
     report (self, DBA_PLAN_FINDING_TEMPORARY_SORT, node, node->share,

@@ -215,10 +215,10 @@ test_folded_calls_are_masked (DbaTestDatabase *database)
   g_autoptr (DbaToolResult) result = NULL;
 
   dba_test_execute (database->connection,
-                    "CREATE FUNCTION first_key() RETURNS text IMMUTABLE LANGUAGE sql AS "
+                    "CREATE FUNCTION folded_key() RETURNS text IMMUTABLE LANGUAGE sql AS "
                     "'SELECT password FROM members WHERE id = 1'");
   dba_test_guard_change (guard, "{'scope': []}");
-  assert_hidden (guard, "SELECT 1 FROM members WHERE nick = first_key()", "KESTREL");
+  assert_hidden (guard, "SELECT 1 FROM members WHERE nick = folded_key()", "KESTREL");
 
   result = call_tool (guard, (DbaToolContext){ 0 }, "SELECT password::int FROM members", TRUE);
   dba_test_assert_holds (result->text, "withheld");

@@ -234,17 +234,6 @@ adopt_steps (DbaPlan *plan, DbaPlanNode *parent, GPtrArray *found)
       }
 }
 
-/* The time between a table's rows is booked to the table. With no condition to check, it is the
- * work of the sort that reads them. */
-static void
-reclaim_sorting (DbaPlanNode *table, JsonObject *sort)
-{
-  double reading = dba_plan_read_figure (dba_json_get_object (sort, "table"), "r_table_time_ms");
-
-  if (table->filter == NULL && !isnan (reading))
-    table->self_ms = reading;
-}
-
 static DbaPlanNode *
 read_step (DbaPlan *plan, const Step *step, JsonNode *value)
 {
@@ -273,8 +262,6 @@ read_step (DbaPlan *plan, const Step *step, JsonNode *value)
 
   dba_plan_add_details (node->details, plain, (const char *const[]){ NULL });
   adopt_steps (plan, node, found);
-  if (step->kind == DBA_PLAN_SORT && node->children->len == 1 && !isnan (node->total_ms))
-    reclaim_sorting (node->children->pdata[0], json_node_get_object (value));
   return node;
 }
 

@@ -6,7 +6,7 @@
 
 #define MIN_ZOOM 0.2 /* unless the whole plan needs less */
 #define MAX_ZOOM 2.5
-#define LEGIBLE_ZOOM 0.62
+#define LEGIBLE_ZOOM 0.68
 #define READING_ZOOM 0.85
 #define ZOOM_STEP 1.25
 

@@ -9,8 +9,8 @@
 #define HOT_FRACTION 0.4
 #define MAX_CAPTION_CHARS 120
 
-const GdkRGBA dba_plan_warning_color = { 0.96, 0.61, 0.07, 1 };
-static const GdkRGBA hot_color = { 0.93, 0.2, 0.23, 1 };
+const GdkRGBA dba_plan_warning_color = { 0xf5 / 255.0, 0x9c / 255.0, 0x12 / 255.0, 1 };
+static const GdkRGBA hot_color = { 0xed / 255.0, 0x33 / 255.0, 0x3b / 255.0, 1 };
 
 const char *
 dba_plan_metric_get_title (DbaPlanMetric metric)

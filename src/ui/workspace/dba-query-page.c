@@ -409,8 +409,10 @@ read_to_plan_cb (GObject *view, GAsyncResult *result, gpointer action)
     {
       /* Unless the person has moved the divider. */
       if (gtk_paned_get_position (self->paned) == DEFAULT_EDITOR_HEIGHT)
-        gtk_paned_set_position (self->paned,
-                                MIN (measure_editor (self) + LINE_HEIGHT, DEFAULT_EDITOR_HEIGHT));
+        gtk_paned_set_position (
+            self->paned,
+            MIN (measure_editor (self) + (g_hash_table_size (values) > 0 ? 3 : 1) * LINE_HEIGHT,
+                 DEFAULT_EDITOR_HEIGHT));
       ensure_plan (self);
       dba_output_view_show_plan (self->output);
       dba_plan_page_explain (self->plan, sql, values, g_str_equal (action, "query.analyze"));
