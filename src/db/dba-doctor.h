@@ -14,8 +14,8 @@
  *   _is_unlisted              the row is for a judge alone
  *   _*                        not shown, like the grades
  *
- * The first check gives one row of facts, which every later row falls back on. On an engine that
- * reads its catalog by schema, a query with question marks runs once for each.
+ * The first check gives one row of facts, which fill in the later queries and the notes. On an
+ * engine that reads its catalog by schema, a query with question marks runs once for each.
  *
  * Queries, notes, findings and remedies are templates. {column} is a value worded for a person, or
  * in SQL a quoted name; {=column} is the value as it is. Text in [[ ]] is left out if a value
@@ -101,7 +101,8 @@ void dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity
  * Returns: FALSE if another finding has proposed that index. */
 gboolean dba_exam_propose_index (DbaExam *self, DbaExamRow *row, const char *const *columns);
 
-/* Lends a value of the row, or else of the facts; or NULL. @row may be NULL. */
+/* Lends a value of the row, or for a NULL @row of the facts; or NULL. Every row has counters and
+ * schema_name. */
 const char *dba_exam_look_up (DbaExam *self, DbaExamRow *row, const char *name);
 char *dba_exam_expand (DbaExam *self, DbaExamRow *row, const char *template, gboolean is_sql);
 

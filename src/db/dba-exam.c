@@ -49,8 +49,11 @@ dba_exam_get_dialect (DbaExam *self)
 const char *
 dba_exam_look_up (DbaExam *self, DbaExamRow *row, const char *name)
 {
-  const char *value = dba_exam_row_get (row, name) ?: dba_exam_row_get (self->facts, name);
+  const char *value = dba_exam_row_get (row ?: self->facts, name);
 
+  /* The facts that are shown are the server's: its size is not that of an index without one. */
+  if (value == NULL && g_str_equal (name, "counters"))
+    return dba_exam_row_get (self->facts, name);
   if (value == NULL && g_str_equal (name, "schema_name"))
     return dba_exam_row_get (self->facts, "_default_schema");
 

@@ -53,12 +53,6 @@ run_file (DbaTestDatabase *database, const char *name)
   dba_test_health_run (database, script);
 }
 
-static int
-compare_lines (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char **) a, *(char **) b);
-}
-
 static char *
 list_planted (const char *script)
 {
@@ -69,8 +63,7 @@ list_planted (const char *script)
     if (g_str_has_prefix (*line, "-- finds "))
       g_ptr_array_add (planted, *line + strlen ("-- finds "));
 
-  g_ptr_array_sort (planted, compare_lines);
-  return g_strjoinv ("\n", (GStrv) planted->pdata);
+  return dba_test_health_join_sorted (planted);
 }
 
 /* What is left once all advice is taken: faults that need a person, and the new indexes, which
@@ -111,7 +104,9 @@ test_faults (DbaTestDatabase *database)
       g_assert_cmpstr (dba_test_health_find (quick, "table_bloat")->section, ==, "bloat");
       g_assert_cmpstr (dba_test_health_find (deep, "table_bloat")->section, ==, "fragmentation");
     }
-  if (!dba_test_database_is (database, "sqlite"))
+  if (dba_test_database_is (database, "sqlite"))
+    g_assert_null (strstr (dba_test_health_find (quick, "duplicate_index")->evidence, "takes"));
+  else
     dba_test_assert_holds (dba_test_health_find (quick, "unused_index")->evidence, " ago.");
 
   for (guint i = 0; i < deep->findings->len; i++)
@@ -290,22 +285,40 @@ test_unprivileged (DbaTestDatabase *database)
                   : "indexes foreign_keys free_space sequences");
 }
 
+/* The driver would refuse to write to the schema. */
+static void
+tamper (DbaTestDatabase *database, const char *script)
+{
+  sqlite3 *db = NULL;
+
+  sqlite3_open (database->address->database, &db);
+  sqlite3_exec (db, "PRAGMA writable_schema = ON", NULL, NULL, NULL);
+  g_assert_cmpint (sqlite3_exec (db, script, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (db);
+}
+
+/* The integrity check computes the column for every row, which would take many minutes. */
+static void
+test_timeout (DbaTestDatabase *database)
+{
+  g_autoptr (DbaHealthReport) report = NULL;
+
+  dba_test_health_run (database, "CREATE TABLE heavy AS SELECT n FROM {numbers}");
+  tamper (database, "UPDATE sqlite_schema SET sql = 'CREATE TABLE heavy "
+                    "(n, x AS (hex(zeroblob(5000000 + n))) NOT NULL)' WHERE name = 'heavy'");
+  report = examine (database->connection, (DbaHealthOptions){ .deep = TRUE, .timeout_ms = 1000 });
+  assert_sections (report, DBA_SECTION_UNAVAILABLE, "integrity");
+}
+
 static void
 test_damaged_index (DbaTestDatabase *database)
 {
   g_autoptr (DbaConnection) reader = dba_connection_new (database->address);
   g_autoptr (DbaHealthReport) report = NULL;
   g_autoptr (DbaHealthReport) after = NULL;
-  sqlite3 *db = NULL;
 
-  sqlite3_open (database->address->database, &db);
-  g_assert_cmpint (sqlite3_exec (db,
-                                 "CREATE INDEX \"by id\" ON t (-id); PRAGMA writable_schema = ON;"
-                                 "UPDATE sqlite_schema SET sql = replace(sql, '-id', '2 * id')",
-                                 NULL, NULL, NULL),
-                   ==, SQLITE_OK);
-  sqlite3_close (db);
-
+  tamper (database, "CREATE INDEX \"by id\" ON t (-id);"
+                    "UPDATE sqlite_schema SET sql = replace(sql, '-id', '2 * id')");
   report = examine (reader, (DbaHealthOptions){ .deep = TRUE });
   assert_findings (report, "damaged_index|t|by id");
   dba_test_health_run (database, dba_test_health_find (report, "damaged_index")->sql);
@@ -368,6 +381,7 @@ main (int argc, char *argv[])
   dba_test_add_database ("/health/locked-table", DBA_TEST_SERVERS, test_locked_table);
   dba_test_add_database ("/health/unprivileged", DBA_TEST_SERVERS, test_unprivileged);
   dba_test_add_database ("/health/damaged-index", "sqlite", test_damaged_index);
+  dba_test_add_database ("/health/timeout", "sqlite", test_timeout);
   dba_test_add_database ("/health/stuck-check", "postgres", test_stuck_check);
 
   return g_test_run ();

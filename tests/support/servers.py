@@ -143,7 +143,10 @@ class Servers:
         port = find_free_port()
         command = [find_program("mariadbd"), *shared, "--bind-address=127.0.0.1", f"--port={port}",
                    f"--socket={folder}/mariadb.sock", f"--init-file={folder}/init.sql",
-                   "--character-set-server=utf8mb4", f"--performance-schema={int(instrumented)}"]
+                   "--character-set-server=utf8mb4", f"--performance-schema={int(instrumented)}",
+                   # Room for every statement of a whole run of the tests.
+                   "--performance-schema-digests-size=100000",
+                   "--performance-schema-max-digest-length=256"]
         if self.offers_tls:
             command += [f"--ssl-ca={folder}/ca.crt", f"--ssl-cert={folder}/server.crt",
                         f"--ssl-key={folder}/server.key"]

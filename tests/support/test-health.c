@@ -86,6 +86,13 @@ compare_lines (gconstpointer a, gconstpointer b)
 }
 
 char *
+dba_test_health_join_sorted (GPtrArray *lines)
+{
+  g_ptr_array_sort (lines, compare_lines);
+  return g_strjoinv ("\n", (GStrv) lines->pdata);
+}
+
+char *
 dba_test_health_list (const DbaHealthReport *report)
 {
   g_autoptr (GPtrArray) lines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
@@ -94,13 +101,12 @@ dba_test_health_list (const DbaHealthReport *report)
     {
       const DbaHealthFinding *f = report->findings->pdata[i];
 
-      /* On a busy machine any statement may be slow. */
-      if (!g_str_equal (f->kind, "slow_query"))
+      /* On a busy machine any statement may be slow, and other tests make temporary tables. */
+      if (!g_str_equal (f->kind, "slow_query") && !g_str_equal (f->kind, "temporary_tables"))
         g_ptr_array_add (lines, g_strjoin ("|", f->kind, f->table ?: "", f->object ?: "", NULL));
     }
 
-  g_ptr_array_sort (lines, compare_lines);
-  return g_strjoinv ("\n", (GStrv) lines->pdata);
+  return dba_test_health_join_sorted (lines);
 }
 
 const DbaHealthFinding *

@@ -10,6 +10,9 @@ char *dba_test_health_read (const char *name);
 /* Skips the test, and returns FALSE, on a MariaDB that was started without performance_schema. */
 gboolean dba_test_health_has_counters (DbaTestDatabase *database);
 
+/* @lines ends in NULL. */
+char *dba_test_health_join_sorted (GPtrArray *lines);
+
 /* The findings as sorted lines of "kind|table|object". */
 char *dba_test_health_list (const DbaHealthReport *report);
 const DbaHealthFinding *dba_test_health_find (const DbaHealthReport *report, const char *kind);

@@ -13,6 +13,7 @@ CREATE TABLE visits AS SELECT n AS id FROM generate_series(1, 10) AS n;
 
 def test_from_many_findings_to_none(launch, shop):
     database = sqlite3.connect(shop)
+    database.execute("PRAGMA synchronous = OFF")
     for number in range(300):
         database.execute(f'CREATE INDEX "z <b>{number:03}" ON orders (placed)')
     window = launch("--db", shop)
@@ -27,6 +28,7 @@ def test_from_many_findings_to_none(launch, shop):
 
     for number in range(300):
         database.execute(f'DROP INDEX "z <b>{number:03}"')
+    database.execute("VACUUM")
     window.click("Check Again")
     window.find("In Good Shape")
 
@@ -36,23 +38,30 @@ def test_from_many_findings_to_none(launch, shop):
     window.find("7 checks passed")
 
 
-def test_cancel_and_try_an_index(launch, shop):
-    window = launch("--db", shop)
-    window.find("orders")
+def test_failure_cancellation_and_trying_an_index(launch, shop):
+    # The integrity check computes this column for every row, which would take many minutes.
     writer = sqlite3.connect(shop, isolation_level=None)
+    writer.executescript("""
+        CREATE TABLE heavy AS WITH c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c LIMIT 500000)
+          SELECT n FROM c;
+        PRAGMA writable_schema = ON;
+        UPDATE sqlite_schema SET sql = 'CREATE TABLE heavy (n, x AS (hex(zeroblob(99999 + n)))
+          NOT NULL)' WHERE name = 'heavy'""")
+    window = launch("--db", shop, "--timeout-ms", 600000)
+    window.find("orders")
     writer.execute("BEGIN EXCLUSIVE")
     window.activate("win.show-health")
     window.find("Cannot Check the Database")
-
-    window.click("Check Again")
-    window.click("Cancel")
-    window.find("Check Cancelled")
-
     writer.execute("ROLLBACK")
     window.click("Check Again")
+
+    window.click("Deep Scan")
+    window.click("Cancel")
+    window.wait(lambda: window.find("Deep Scan", role="button").has("sensitive"))
+    window.find(containing="Checked at")
+
     window.click("Try the Index")
-    window.wait_gone("In Good Shape")
-    window.find(containing="CREATE INDEX orders_customer_id_idx")
+    window.find(role="text box", containing="CREATE INDEX orders_customer_id_idx")
 
 
 def test_a_slow_statement_leads_to_its_plan_and_the_agent(launch, model):
@@ -67,4 +76,5 @@ def test_a_slow_statement_leads_to_its_plan_and_the_agent(launch, model):
         window.find("Value of $1").set_text("0")
         window.find("Value of $2").set_text("7")
         window.click("Show Plan")
-        window.find(containing="Seq Scan")
+        window.click("Raw Plan")
+        window.find(containing="(id = 7)")

@@ -29,7 +29,9 @@ static const DbaCheck checks[] = {
     NEEDS_INSTRUMENTS },
   { "connections", N_ ("Connections"), .is_record = TRUE },
   { "statements", N_ ("Top Statements"), N_ ("By total time. {=counters}"),
-    .is_about_statements = TRUE, NEEDS_INSTRUMENTS },
+    .is_about_statements = TRUE, NEEDS_INSTRUMENTS, .limited_by = "_lost_statements",
+    .limit = N_ ("The server’s list of statements filled up, and lacks some. Raise "
+                 "performance_schema_digests_size.") },
   { "scans", N_ ("Full Scans"), "{=counters}", NEEDS_COUNTERS, SEES_OWN_TABLES,
     .judge = dba_judge_scans },
   { "indexes", N_ ("Indexes"), SEES_OWN_TABLES, .judge = dba_judge_indexes },

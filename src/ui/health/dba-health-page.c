@@ -50,7 +50,7 @@ set_busy (DbaHealthPage *self, gboolean busy)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "health.refresh", !busy);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "health.scan", !busy);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "health.copy", self->report != NULL);
-  gtk_widget_set_visible (self->retry, !busy);
+  gtk_widget_set_visible (self->retry, !busy && self->report == NULL);
 }
 
 static void

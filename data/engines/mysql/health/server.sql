@@ -5,6 +5,9 @@ SELECT CONCAT(IF(VERSION() LIKE '%MariaDB%', 'MariaDB ', 'MySQL '),
        (SELECT CAST(variable_value AS UNSIGNED)
         FROM /*M! information_schema.global_status */ /*!50700 performance_schema.global_status */
         WHERE variable_name = 'Uptime') AS uptime_seconds,
+       (SELECT variable_value > 0
+        FROM /*M! information_schema.global_status */ /*!50700 performance_schema.global_status */
+        WHERE variable_name = 'Performance_schema_digest_lost') AS _lost_statements,
        IF(@@performance_schema, 'on', 'off') AS performance_schema,
        DATABASE() AS _default_schema,
        @@performance_schema AS _instrumented,

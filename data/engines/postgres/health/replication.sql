@@ -10,7 +10,7 @@ link AS (
          pg_wal_lsn_diff(head.lsn, restart_lsn), NULL
   FROM pg_replication_slots, head
   UNION ALL
-  SELECT 'this server', current_setting('cluster_name'), 'replaying',
+  SELECT 'this server', NULL, 'replaying',
          pg_wal_lsn_diff(pg_last_wal_receive_lsn(), head.lsn),
          CASE WHEN pg_last_wal_receive_lsn() > head.lsn
               THEN extract(epoch FROM now() - pg_last_xact_replay_timestamp()) ELSE 0 END
