@@ -77,7 +77,8 @@ check_end (const DbaTokens *tokens, GError **error)
 {
   g_autofree char *last = dba_tokens_dup_text (tokens, tokens->length - 1, tokens->length);
 
-  if (!dba_tokens_are (tokens, tokens->length - 1, UNFINISHED))
+  if (!dba_tokens_are (tokens, tokens->length - 1, UNFINISHED)
+      || dba_tokens_are (tokens, tokens->length - 2, "AS") || dba_tokens_are (tokens, 0, "PRAGMA"))
     return TRUE;
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY,

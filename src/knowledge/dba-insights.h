@@ -14,7 +14,7 @@ typedef struct
 
 /* Blocks; any thread. A list has at most @max_items, and says how many more there are.
  * Returns: (element-type utf8): Markdown; the opening, and then a piece for each topic. */
-GPtrArray *dba_insights_write (const DbaInsights *self, guint max_items);
+GPtrArray *dba_insights_write (const DbaInsights *insights, guint max_items);
 
 /* The same for scripts. */
 JsonObject *dba_insights_to_json (const DbaInsights *self, guint max_items);

@@ -26,6 +26,7 @@ static const struct
   { "EXPLAIN (ANALYZE, BUFFERS) SELECT * FROM orders", VALID, NULL, "postgres" },
   { "SHOW COLUMNS FROM orders", VALID, NULL, "mysql" },
   { "SELECT total / (id - id) FROM orders", VALID },
+  { "SELECT 1 AS from", VALID, NULL, "postgres" },
   { "DELETE FROM orders", VALID },
   { "UPDATE orders SET total = 0 WHERE id > 1", VALID },
   { "INSERT INTO t (id) SELECT id + 100 FROM orders", VALID },
@@ -121,8 +122,9 @@ test_reveals_nothing (DbaTestDatabase *database)
 }
 
 static void
-test_person (DbaTestDatabase *database)
+test_without_a_scope (DbaTestDatabase *database)
 {
+  static const char *const of_no_table[] = { "SELECT * FROM nowhere", "DELETE FROM nowhere" };
   g_autoptr (DbaGuard) guard = dba_test_guard_new (database);
   g_autoptr (GError) error = NULL;
   g_autofree char *log = NULL;
@@ -134,6 +136,15 @@ test_person (DbaTestDatabase *database)
   g_assert_error (error, DBA_ERROR, DBA_ERROR_QUERY);
   g_assert_cmpint (dba_error_get_position (error), ==,
                    dba_test_database_is (database, "mysql") ? 0 : 16);
+
+  dba_guard_set_policy (guard, &(DbaPolicy){ 0 });
+  for (gboolean by_person = FALSE; by_person <= TRUE; by_person++)
+    for (gsize i = 0; i < G_N_ELEMENTS (of_no_table); i++)
+      {
+        g_clear_error (&error);
+        dba_guard_validate (guard, of_no_table[i], by_person, NULL, &error);
+        g_assert_error (error, DBA_ERROR, DBA_ERROR_QUERY);
+      }
 
   g_file_get_contents (dba_guard_get_audit_path (guard), &log, NULL, NULL);
   dba_test_assert_holds (log, "\"actor\":\"person\",\"event\":\"validated\",\"sql\":\"DELETE");
@@ -167,7 +178,7 @@ main (int argc, char **argv)
   dba_test_add_database ("/validate/verdicts", DBA_TEST_ENGINES, test_verdicts);
   dba_test_add_database ("/validate/runs-nothing", DBA_TEST_ENGINES, test_runs_nothing);
   dba_test_add_database ("/validate/reveals-nothing", DBA_TEST_ENGINES, test_reveals_nothing);
-  dba_test_add_database ("/validate/person", DBA_TEST_ENGINES, test_person);
+  dba_test_add_database ("/validate/without-a-scope", DBA_TEST_ENGINES, test_without_a_scope);
   dba_test_add_database ("/fetch-row", DBA_TEST_ENGINES, test_fetch_row);
 
   return g_test_run ();

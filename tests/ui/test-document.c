@@ -1,4 +1,5 @@
 #include "base/dba-markdown.h"
+#include "knowledge/dba-dictionary.h"
 #include "sql/dba-quote.h"
 #include "support/test-database.h"
 #include "ui/document/dba-document.h"
@@ -87,11 +88,17 @@ test_search (DbaTestDatabase *database)
   };
   g_autoptr (DbaGuard) guard = dba_guard_new ("shop", database->connection, NULL, NULL);
   g_autoptr (DbaDocument) whole = NULL;
+  g_autoptr (DbaCatalog) catalog = NULL;
+  g_autofree char *exported = NULL, *printed = NULL;
 
   dba_test_execute (database->connection, "CREATE TABLE orders (n_items int, Größe int)");
   dba_test_execute (database->connection, "CREATE TABLE bins_items (shelf_no int)");
   dba_test_execute (database->connection, "CREATE TABLE items (label text)");
   whole = dba_document_new_dictionary (guard, NULL, NULL, NULL, NULL);
+  catalog = dba_guard_load_catalog (guard, FALSE, NULL, NULL);
+  exported = dba_document_to_markdown (whole, NULL);
+  printed = dba_dictionary_dup_documentation (guard, catalog, NULL);
+  g_assert_cmpstr (exported, ==, printed);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {

@@ -34,15 +34,27 @@ def export(window, label, path):
     return window.wait(lambda: path.exists() and path.read_text(), "the file")
 
 
-def test_dictionary_insights_and_validation(launch, dbagent, shop, tmp_path):
+def validate(window, verdict):
+    """libadwaita 1.2 hides a split button's menu from AT-SPI, but the page offers its actions."""
+    page = window.find("SQL Editor")
+    while "query.validate" not in page.actions:
+        page = page.parent
+    page.do("query.validate")
+    window.wait(lambda: verdict in str(list_names(window.frame, 6)), "the toast")
+
+
+def list_names(node, depth):
+    """A toast is near the top of the tree, and may not outlast a search of all of it."""
+    return [node.name] + [list_names(child, depth - 1) for child in node.children if depth > 0]
+
+
+def test_dictionary_and_insights(launch, shop):
     change(shop, "".join(f"CREATE TABLE z{i} (c{i}x TEXT);" for i in range(10)))
     window = launch("--db", shop)
     window.activate("win.show-dictionary")
     page = window.find("Document")
     window.find(containing="Data Dictionary of", within=page)
     assert not any(window.search("z9", within=page)), "what is out of view has no widgets"
-    assert export(window, "Markdown", tmp_path / "all.md") == dbagent(
-        "dictionary", "--db", shop).stdout
 
     window.find("Search the Dictionary").set_text("c9x")
     window.find("z9", "label", within=page)
@@ -56,12 +68,13 @@ def test_dictionary_insights_and_validation(launch, dbagent, shop, tmp_path):
     window.find(containing="orders_placed")
     window.find("All Tables")
 
-    for sql, verdict in [("DELETE FROM orders", "is valid"), ("SELECT totl FROM orders", "totl")]:
-        window.activate("win.open-sql", repr(sql))
-        window.find("SQL Editor", containing=sql)
-        window.click("More Ways to Run")
-        window.click("Validate Without Running")
-        window.find(role="label", containing=verdict)
+
+def test_validating_in_the_editor(launch, shop):
+    window = launch("--db", shop)
+    window.activate("win.open-sql", repr("DELETE FROM orders"))
+    validate(window, "is valid")
+    window.find("SQL Editor").set_text("SELECT totl FROM orders")
+    validate(window, "no such column: totl")
 
 
 def test_report_exports_and_runs_again_when_resumed(launch, dbagent, shop, model, tmp_path):
