@@ -43,6 +43,7 @@ static const struct
   { "max_rows_row" },
   { "data_limit_row" },
   { "max_rounds_row" },
+  { "votes_row" },
   { "timeout_row" },
   { "large_tables_row" },
   { "embed_model_row" },
