@@ -3,6 +3,7 @@
 #include "support/test-health.h"
 
 #include "db/dba-engine.h"
+#include "sql/dba-mentions.h"
 
 #include <sqlite3.h>
 
@@ -148,24 +149,61 @@ test_healthy (DbaTestDatabase *database)
                       report->sections->len);
 }
 
+static guint64
+count_rows (const DbaHealthReport *report, const char *id)
+{
+  guint i = 0;
+
+  while (!g_str_equal (((DbaHealthSection *) report->sections->pdata[i])->id, id))
+    i++;
+
+  return dba_result_get_n_rows (((DbaHealthSection *) report->sections->pdata[i])->rows);
+}
+
+/* As the Health page does for a plan, with 0 for every value. */
+static char *
+fill_with_zeros (const DbaDialect *dialect, const char *query)
+{
+  g_autofree char *sql = dba_sql_mend_digest (dialect, query, (const char *[]){ "logs", NULL });
+  g_autoptr (DbaParameters) parameters = dba_parameters_new (dialect, sql);
+  g_autoptr (GHashTable) values = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < parameters->names->len; i++)
+    g_hash_table_insert (values, parameters->names->pdata[i], "0");
+
+  return dba_sql_fill_values (dialect, parameters, values);
+}
+
 static void
 test_slow_query (DbaTestDatabase *database)
 {
   gboolean is_postgres = dba_test_database_is (database, "postgres");
   g_autoptr (DbaHealthReport) report = NULL;
+  g_autoptr (DbaHealthReport) again = NULL;
+  const DbaHealthFinding *finding = NULL;
+  g_autofree char *sql = NULL;
 
   if (!dba_test_health_has_counters (database))
     return;
   if (is_postgres)
     dba_test_execute (database->connection, "CREATE EXTENSION pg_stat_statements");
+  dba_test_execute (database->connection, "CREATE TABLE logs AS SELECT id FROM t");
   for (int i = 0; i < 5; i++)
-    dba_test_execute (database->connection, "SELECT %s(0.11) FROM t WHERE id = 1",
-                      is_postgres ? "/* a * b */ pg_sleep" : "SLEEP");
+    dba_test_execute (database->connection,
+                      "/* a * b */ SELECT count(*) FROM logs WHERE logs.id IN (1, 77)"
+                      " AND length(concat(%s(0.11 * id))) < 9",
+                      is_postgres ? "pg_sleep" : "SLEEP");
 
-  report = examine (database->connection, (DbaHealthOptions){ 0 });
-  dba_test_assert_holds (dba_test_health_find (report, "slow_query")->query,
-                         is_postgres ? "pg_sleep($1) FROM t" : "`SLEEP` (?) FROM `t`");
-  dba_test_assert_holds (dba_test_health_find (report, "slow_query")->evidence, "ran 5 times");
+  report = examine (database->connection, (DbaHealthOptions){ .deep = TRUE });
+  finding = dba_test_health_find (report, "slow_query");
+  dba_test_assert_holds (finding->evidence, "ran 5 times");
+  sql = fill_with_zeros (database->address->engine->dialect, finding->query);
+  dba_test_assert_rows (database->connection, sql, "0");
+
+  /* The checks are no part of the workload, but the statement above is. */
+  again = examine (database->connection, (DbaHealthOptions){ 0 });
+  g_assert_cmpuint (count_rows (again, "statements"), <=, count_rows (report, "statements") + 1);
+  g_assert_cmpuint (count_rows (report, "statements"), ==, 2);
 }
 
 static void

@@ -145,8 +145,7 @@ class Servers:
                    f"--socket={folder}/mariadb.sock", f"--init-file={folder}/init.sql",
                    "--character-set-server=utf8mb4", f"--performance-schema={int(instrumented)}",
                    # Room for every statement of a whole run of the tests.
-                   "--performance-schema-digests-size=100000",
-                   "--performance-schema-max-digest-length=256"]
+                   "--performance-schema-digests-size=60000"]
         if self.offers_tls:
             command += [f"--ssl-ca={folder}/ca.crt", f"--ssl-cert={folder}/server.crt",
                         f"--ssl-key={folder}/server.key"]

@@ -80,21 +80,33 @@ trial_activate_cb (GSimpleAction *action, GVariant *parameter, Trial *self)
   gtk_widget_activate_action (GTK_WIDGET (self->bar), "win.open-tab", "s", text);
 }
 
+static DbaParameters *
+read_parameters (const char *query, const DbaDialect *dialect, DbaConnection *connection)
+{
+  g_autoptr (DbaCatalog) catalog = dba_connection_dup_catalog (connection);
+  guint n_tables = catalog != NULL ? catalog->tables->len : 0;
+  g_autofree const char **tables = g_new0 (const char *, n_tables + 1);
+  g_autofree char *sql = NULL;
+
+  for (guint i = 0; i < n_tables; i++)
+    tables[i] = ((DbaTable *) catalog->tables->pdata[i])->name;
+
+  sql = dba_sql_mend_digest (dialect, query, tables);
+  return dba_parameters_new (dialect, sql);
+}
+
 /* The action has the name that Enter in a field of the bar activates. */
 static void
-add_trial (GtkWidget *box, const DbaHealthFinding *finding, const DbaDialect *dialect)
+add_trial (GtkWidget *box, const DbaHealthFinding *finding, DbaGuard *guard,
+           const DbaDialect *dialect)
 {
   g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
   g_autoptr (GSimpleAction) action = g_simple_action_new ("run", NULL);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  g_autoptr (GString) query = g_string_new (finding->query);
   Trial *self = g_new0 (Trial, 1);
 
-  /* MySQL shortens a list of values to dots. */
-  g_string_replace (query, "(...)", "(?)", 0);
-  g_string_replace (query, ", ...", "", 0);
-  if (query->len > 0)
-    self->parameters = dba_parameters_new (dialect, query->str);
+  if (finding->query != NULL)
+    self->parameters = read_parameters (finding->query, dialect, dba_guard_get_connection (guard));
   for (guint i = 0; self->parameters != NULL && i < self->parameters->names->len; i++)
     g_strv_builder_add (names, self->parameters->names->pdata[i]);
 
@@ -166,7 +178,7 @@ dba_health_fill_details (GtkWidget *box, const DbaHealthFinding *finding, DbaGua
 
   if (finding->creates_index || (finding->is_slow && finding->query != NULL))
     {
-      add_trial (box, finding, dialect);
+      add_trial (box, finding, guard, dialect);
       gtk_box_append (GTK_BOX (buttons),
                       g_object_new (GTK_TYPE_BUTTON, "label",
                                     finding->creates_index ? _ ("Try the Index") : _ ("Show Plan"),
