@@ -33,6 +33,7 @@ proposal_free (DbaIndexProposal *self)
   dba_index_spec_free (self->spec);
   g_free (self->statement);
   g_free (self->covered_by);
+  g_free (self->companion);
   g_clear_pointer (&self->plan, dba_plan_unref);
   g_ptr_array_unref (self->notes);
   g_free (self);
@@ -302,13 +303,11 @@ find_companion (Adviser *self, GPtrArray *tried, DbaIndexProposal *first, double
 static void
 join_pair (Adviser *self, DbaIndexProposal *proposal, const DbaIndexProposal *companion)
 {
-  g_autofree char *title = dba_index_spec_dup_title (companion->spec);
-
   dba_plan_unref (proposal->plan);
   proposal->plan = try_out (self, proposal->spec, companion->spec, &proposal->after,
                             &proposal->size_bytes, NULL);
   proposal->helps = proposal->used = proposal->plan != NULL;
-  note (proposal, _ ("That is together with an index on %s: alone it does little."), title);
+  proposal->companion = dba_index_spec_dup_title (companion->spec);
 }
 
 /* One table's index may pay more once another table has its own, and an OR needs one each side. */
@@ -459,6 +458,10 @@ dba_index_proposal_dup_effect (const DbaIndexProposal *self)
   if (!self->helps)
     return g_strdup (self->used ? _ ("The planner would use it, but gain little or nothing.")
                                 : _ ("By the estimate, this query gains little or nothing."));
+  if (self->companion != NULL)
+    return g_strdup_printf (
+        _ ("It helps only together with an index on %s. The two save %.0f%% of the work."),
+        self->companion, MIN (99, 100 - 100 * self->after / self->before));
   if (self->evidence == DBA_EVIDENCE_HYPOTHETICAL)
     return g_strdup_printf (_ ("The planner’s cost falls from %'.0f to %'.0f."), self->before,
                             self->after);

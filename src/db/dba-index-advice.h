@@ -17,6 +17,7 @@ typedef struct
   gboolean helps; /* by enough to be worth having */
   double before;  /* the planner's cost for DBA_EVIDENCE_HYPOTHETICAL, and otherwise rows */
   double after;
+  char *companion; /* the title of another index without which none of that holds, or NULL */
 
   GPtrArray *notes; /* of translated sentences: what it costs, and what to beware of */
 } DbaIndexProposal;

@@ -140,6 +140,8 @@ test_hypopg (DbaTestDatabase *database)
   assert_proposal (guard, "SELECT * FROM sales s JOIN buyers b ON b.id = buyer_id WHERE zone = 3",
                    NULL, "With an index on buyers (zone");
   assert_proposal (guard, BY_SHOP, "CREATE INDEX mine ON sales (shop)", "using mine");
+  assert_proposal (guard, "SELECT * FROM sales WHERE buyer_id = 7 OR day = 12", NULL,
+                   "only together with an index on sales (day)");
   assert_proposal (guard, BY_SHOP, "CREATE INDEX ON sales (day)", "would not use it");
   assert_none_imagined (database);
 

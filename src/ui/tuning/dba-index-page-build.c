@@ -96,9 +96,12 @@ static AdwMessageDialog *
 new_dialog (DbaIndexPage *self, const DbaIndexProposal *proposal)
 {
   g_autoptr (GString) body = g_string_new (NULL);
+  g_autofree char *effect = dba_index_proposal_dup_effect (proposal);
   AdwMessageDialog *dialog = g_object_new (ADW_TYPE_MESSAGE_DIALOG, NULL);
   GtkWidget *statement = dba_code_label_new (proposal->statement, "sql");
 
+  if (proposal->evidence != DBA_EVIDENCE_NONE && !proposal->helps)
+    g_string_append_printf (body, "%s ", effect);
   for (guint i = 0; i < proposal->notes->len; i++)
     g_string_append_printf (body, "%s ", (char *) proposal->notes->pdata[i]);
   if (dba_sql_field_get_text (self->query) != NULL)
