@@ -39,8 +39,9 @@ def test_what_is_taught_reaches_the_model(launch, dbagent, shop, model, tmp_path
 
     window.click("Add Term")
     save(window, Term="Whale", Meaning="Spends <b>& more")
-    window.click("Delete", within=window.find("Whale", "list item"))
-    window.wait_gone("Whale", "list item")
+    glossary = window.find("Whale", "list item").parent
+    window.click("Delete", within=glossary)
+    window.wait(lambda: not any(window.search("Whale", within=glossary)), "the term to go")
     window.click("Undo")
     window.find("Spends <b>& more")
 

@@ -100,7 +100,7 @@ dba_knowledge_offer_undo (GtkWidget *widget, const char *text, DbaUndoFunc func,
 
   adw_toast_set_button_label (toast, _ ("_Undo"));
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_timeout (toast, 10);
+  adw_toast_set_timeout (toast, 30);
   g_signal_connect_object (toast, "button-clicked", G_CALLBACK (undo_cb), overlay, 0);
   adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), g_steal_pointer (&toast));
 }
