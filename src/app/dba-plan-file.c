@@ -9,8 +9,14 @@
 
 #include <glib/gi18n.h>
 
+/* A file with more objects than this before any plan is data of another kind. */
+#define MAX_OTHER_OBJECTS 100
+
+/* A web page indents with these. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* What psql and the mysql client draw round a cell. No line of JSON starts or ends with one. */
-static const char *const borders[] = { " ", "\t", "\r", "+", "|", "↵", "│", "║" };
+static const char *const borders[] = { " ", "\t", NO_BREAK_SPACE, "+", "|", "↵", "│", "║" };
 
 static gsize
 measure_border (const char *start, const char *end, gboolean at_end)
@@ -35,7 +41,7 @@ strip_borders (const char *text)
 
   while (*text != '\0')
     {
-      const char *next = text + strcspn (text, "\n");
+      const char *next = text + strcspn (text, "\r\n");
       const char *end = next;
       const char *first = text + strspn (text, " ");
       gsize length = 0;
@@ -45,8 +51,12 @@ strip_borders (const char *text)
       if (first < end && *first != '\t' && (length = measure_border (first, end, FALSE)) > 0)
         text = first + length;
 
+      for (; text < end && (*text == ' ' || strncmp (text, NO_BREAK_SPACE, 2) == 0);
+           text = g_utf8_next_char (text))
+        g_string_append_c (out, ' ');
+
       g_string_append_c (g_string_append_len (out, text, end - text), '\n');
-      text = next + (*next == '\n');
+      text = next + (*next != '\0') + (next[0] == '\r' && next[1] == '\n');
     }
 
   return out;
@@ -176,8 +186,10 @@ find_plan (const char *text, GError **error)
 {
   g_autoptr (DbaPlan) plan = NULL;
   const char *end = NULL;
+  guint n_objects = 0;
 
-  for (const char *start = find_object (text); start != NULL; start = find_object (end))
+  for (const char *start = find_object (text); start != NULL && n_objects++ <= MAX_OTHER_OBJECTS;
+       start = find_object (end))
     {
       g_autofree char *part = NULL;
       g_autoptr (JsonObject) document = NULL;

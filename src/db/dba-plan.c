@@ -8,6 +8,9 @@
 /* PostgreSQL's own ceiling for an estimate. Products of such figures stay finite. */
 #define MAX_FIGURE 1e100
 
+/* Longer than any engine allows. */
+#define MAX_NAME_CHARS 500
+
 static void
 clear_detail (gpointer data)
 {
@@ -221,9 +224,21 @@ dba_plan_read_figure (JsonObject *object, const char *name)
   return figure >= 0 ? MIN (figure, MAX_FIGURE) : NAN;
 }
 
+/* Names are drawn on the main loop, and a file may hold anything. */
+static void
+cut_names (DbaPlanNode *node)
+{
+  char *names[] = { node->operation, node->label, node->relation, node->alias, node->index };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (names[i] != NULL && g_utf8_strlen (names[i], -1) > MAX_NAME_CHARS)
+      *g_utf8_offset_to_pointer (names[i], MAX_NAME_CHARS) = '\0';
+}
+
 static gboolean
 number_nodes (DbaPlanNode *node, guint depth, guint *next_id)
 {
+  cut_names (node);
   node->id = (*next_id)++;
   node->depth = depth;
   if (depth >= DBA_PLAN_MAX_DEPTH)

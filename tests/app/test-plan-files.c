@@ -32,6 +32,8 @@ static const struct Form
 } forms[] = {
   { "bom", "\xef\xbb\xbf", "", "\n", "\"", "" },
   { "crlf", "", "", "\r\n", "\"", "" },
+  { "cr", "", "", "\r", "\"", "" },
+  { "web-page", "", "\u00a0 \u00a0", "\n", "\"", "" },
   { "one-line", "", "", "", "\"", "" },
   { "psql", "     QUERY PLAN     \n--------------------\n", " ", "      +\n", "\"", "(1 row)\n\n" },
   { "psql-crlf", " QUERY PLAN\r\n-----\r\n", " ", " +\r\n", "\"", "(1 row)\r\nTime: 3.1 ms\r\n" },

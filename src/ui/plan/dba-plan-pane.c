@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_RAW_BYTES 1000000
+#define MAX_COLORED_BYTES 64000
 #define MAX_LINE_BYTES 400
 
 struct _DbaPlanPane
@@ -109,7 +110,7 @@ new_raw_view (const DbaPlan *plan)
 
   dba_theme_bind_buffer (buffer);
   gtk_text_buffer_set_enable_undo (GTK_TEXT_BUFFER (buffer), FALSE);
-  if (*text == '[' || *text == '{')
+  if ((*text == '[' || *text == '{') && strlen (text) <= MAX_COLORED_BYTES)
     gtk_source_buffer_set_language (buffer, dba_language_get_for_fence ("json", text));
   gtk_source_buffer_set_highlight_matching_brackets (buffer, FALSE);
   gtk_text_buffer_set_text (GTK_TEXT_BUFFER (buffer), text, -1);
