@@ -98,7 +98,8 @@ def test_report_exports_and_runs_again_when_resumed(launch, dbagent, shop, model
 
     # Showing the report did not run it a second time.
     audit = tmp_path / "home/.local/state/dbagent/audit.jsonl"
-    assert [json.loads(line)["event"] for line in audit.read_text().splitlines()] == ["read"] * 2
+    ran = [json.loads(line)["sql"] for line in audit.read_text().splitlines()]
+    assert [ran.count(section["sql"]) for section in SECTIONS] == [1, 1]
     window.close()
 
     change(shop, "DELETE FROM orders WHERE id = 1")
