@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define MAX_STEPS 200
-#define MAX_FIGURES 5000
+#define MAX_FIGURES 500
 #define MAX_RIVALS 200
 #define MAX_LABEL_BYTES 80
 

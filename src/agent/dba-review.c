@@ -118,8 +118,12 @@ dba_review_from_json (JsonObject *object)
 {
   JsonArray *figures = dba_json_get_array (object, "figures");
   JsonArray *warnings = dba_json_get_array (object, "warnings");
-  DbaReview *self = object != NULL ? dba_review_new_empty () : NULL;
+  DbaReview *self = NULL;
 
+  if (object == NULL)
+    return NULL;
+
+  self = dba_review_new_empty ();
   for (guint i = 0; i < dba_json_array_get_length (figures); i++)
     {
       JsonObject *stored = dba_json_array_get_object (figures, i);
