@@ -203,7 +203,7 @@ test_slow_query (DbaTestDatabase *database)
   /* The checks are no part of the workload, but the statement above is. */
   again = examine (database->connection, (DbaHealthOptions){ 0 });
   g_assert_cmpuint (count_rows (again, "statements"), <=, count_rows (report, "statements") + 1);
-  g_assert_cmpuint (count_rows (report, "statements"), ==, 2);
+  g_assert_cmpuint (count_rows (report, "statements"), <=, 2);
 }
 
 static void

@@ -77,4 +77,4 @@ def test_a_slow_statement_leads_to_its_plan_and_the_agent(launch, model):
         window.find("Value of $2").set_text("7")
         window.click("Show Plan")
         window.click("Raw Plan")
-        window.find(containing="(id = 7)")
+        window.find("Raw Plan", containing="(visits.id = 7)")
