@@ -5,7 +5,8 @@ WITH statement AS (
   FROM {_statements_schema}.pg_stat_statements
   WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())
     AND queryid IS NOT NULL AND calls > 0
-    AND query ~* '^(\s|\(|--[^\n]*\n|/\*([^*]|\*+[^*/])*\*+/)*(select|with|insert|update|delete|merge|call)\M'
+    AND query ~* '^(\s|\(|--[^\n]*\n|/\*([^*]|\*+[^*/])*\*+/)*'
+                 '(select|with|insert|update|delete|merge|call)\M'
     AND query !~ 'pg_catalog\.|information_schema\.|DB Agent health check'
   GROUP BY queryid
 )
