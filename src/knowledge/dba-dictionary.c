@@ -319,8 +319,9 @@ dba_dictionary_append_table (DbaDictionary *self, GString *out, const DbaTable *
   append_list (self, out, _ ("Triggers"), g_hash_table_lookup (self->triggers, table),
                append_trigger);
 
+  /* A view's filters may spell out the values of masked columns. */
   if ((table->kind == DBA_TABLE_VIEW || table->kind == DBA_TABLE_MATERIALIZED_VIEW)
-      && table->definition != NULL && *table->definition != '\0')
+      && !self->for_model && table->definition != NULL && *table->definition != '\0')
     dba_markdown_append_block (out, "sql", table->definition);
 }
 

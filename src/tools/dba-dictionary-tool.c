@@ -5,13 +5,30 @@
 
 #include <glib/gi18n.h>
 
+static gboolean
+has_defaults (const DbaTable *table)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    if (((DbaTableColumn *) table->columns->pdata[i])->default_value != NULL)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Returns: how many tables fitted, which is at least one. */
 static guint
-append_tables (GString *text, DbaDictionary *dictionary, GPtrArray *tables, gsize max_bytes)
+append_tables (const DbaInvocation *call, GString *text, DbaDictionary *dictionary,
+               GPtrArray *tables)
 {
+  gsize max_bytes = dba_tool_context_get_max_bytes (call->context);
+
   for (guint i = 0; i < tables->len; i++)
     {
       gsize before = text->len;
+
+      /* Only its values may show that a column is personal, and with it its default. */
+      if (has_defaults (tables->pdata[i]))
+        dba_guard_inspect_table (call->guard, tables->pdata[i], call->cancellable, NULL);
 
       dba_dictionary_append_table (dictionary, text, tables->pdata[i]);
       if (text->len > max_bytes && i > 0)
@@ -44,8 +61,7 @@ run_data_dictionary (const DbaInvocation *call, GError **error)
   dictionary = dba_dictionary_new (call->guard, catalog, TRUE, call->cancellable);
   if (tables == catalog->tables)
     dba_dictionary_append_opening (dictionary, text);
-  n_written =
-      append_tables (text, dictionary, tables, dba_tool_context_get_max_bytes (call->context));
+  n_written = append_tables (call, text, dictionary, tables);
   if (n_written < tables->len)
     g_string_append_printf (text,
                             _ ("Only the first %u of %u tables fit here; name others to read them. "

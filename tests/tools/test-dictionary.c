@@ -70,6 +70,31 @@ test_contents (DbaTestDatabase *database)
 }
 
 static void
+test_personal_values (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = dba_test_guard_new (database);
+  g_autoptr (DbaCatalog) catalog = NULL;
+  g_autoptr (DbaToolResult) result = NULL;
+  g_autofree char *whole = NULL;
+
+  dba_test_execute (database->connection,
+                    "CREATE TABLE desks (id int, owner varchar(40) DEFAULT 'ada@example.com')");
+  dba_test_execute (database->connection, "INSERT INTO desks (id) VALUES (1), (2), (3)");
+  dba_test_execute (database->connection,
+                    "CREATE VIEW spare AS SELECT id FROM desks WHERE owner <> 'bob@example.com'");
+  dba_test_guard_change (guard, "{'scope': ['desks', 'spare']}");
+  catalog = dba_guard_load_catalog (guard, TRUE, NULL, NULL);
+  result = dba_test_call (guard, "data_dictionary", "{`table`: [`desks`, `spare`]}");
+  whole = dba_dictionary_dup_documentation (guard, catalog, NULL);
+
+  dba_test_assert_holds (result->text, "## spare\n");
+  dba_test_assert_lacks (result->text, "ada@example.com");
+  dba_test_assert_lacks (result->text, "bob@example.com");
+  dba_test_assert_holds (whole, "ada@example.com");
+  dba_test_assert_holds (whole, "bob@example.com");
+}
+
+static void
 test_examples_run (DbaTestDatabase *database)
 {
   g_autoptr (DbaGuard) guard = dba_test_guard_new (database);
@@ -106,6 +131,7 @@ main (int argc, char **argv)
 {
   dba_test_init (&argc, &argv);
   dba_test_add_database ("/dictionary/contents", DBA_TEST_ENGINES, test_contents);
+  dba_test_add_database ("/dictionary/personal-values", DBA_TEST_ENGINES, test_personal_values);
   dba_test_add_database ("/dictionary/examples-run", DBA_TEST_ENGINES, test_examples_run);
 
   return g_test_run ();
