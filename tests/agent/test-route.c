@@ -53,6 +53,9 @@ static const Question questions[] = {
   { "examples/use", "How to use the stock table", "create_examples examples" },
   { "teaching/join", "What is a left outer join?", "create_examples teaching" },
   { "teaching/versus", "The difference between WHERE and HAVING", "create_examples teaching" },
+  { "teaching/when", "When should I use a left join?", "create_examples teaching" },
+  { "writing/statement", "Generate an UPDATE statement for it", "generate_query write-query" },
+  { "validation/statement", "Check this statement", "validate_query validation" },
   { "report/generate", "Generate a report on returns", "generate_report report" },
 
   /* Words that only look like a phrase. */
@@ -66,6 +69,13 @@ static const Question questions[] = {
   { "plain/valid", "List the valid coupons", "show_data" },
   { "plain/reports", "Who reports to Mira?", "show_data" },
   { "plain/views", "Show the views per article", "show_data" },
+  { "plain/bank-statements", "Check how many bank statements are late", "generate_query" },
+  { "plain/support-queries", "Check the number of open support queries", "generate_query" },
+  { "plain/income-statement", "Create an income statement for March", "generate_query" },
+  { "plain/field", "Which field of study has the most students?", "show_data" },
+  { "plain/related", "How is price related to rating?", "explore_schema" },
+  { "plain/denied", "How many logins got permission denied?", "generate_query" },
+  { "plain/when", "When do we use the most power?", "generate_query" },
   { "plain/words-in-sql", "Run this: SELECT slow, query, plan FROM trends", "generate_query" },
   { "plain/not-utf-8", "\xff\xfe", "generate_query" },
 };
