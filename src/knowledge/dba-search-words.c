@@ -39,6 +39,23 @@ dup_phrase (const char *text)
   return g_string_free (phrase, FALSE);
 }
 
+/* Commas and parentheses separate a term's names. */
+static gboolean
+uses_term (const char *asked, const DbaLesson *term)
+{
+  g_auto (GStrv) names = g_strsplit_set (term->subject, ",()", -1);
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autofree char *phrase = dup_phrase (*name);
+
+      if (strlen (phrase) > 1 && strstr (asked, phrase) != NULL)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 char *
 dba_search_words_explain (const char *text, DbaLessons *lessons)
 {
@@ -49,9 +66,8 @@ dba_search_words_explain (const char *text, DbaLessons *lessons)
   for (guint i = 0; lessons != NULL && i < lessons->of_kind[DBA_LESSON_TERM]->len; i++)
     {
       const DbaLesson *term = lessons->of_kind[DBA_LESSON_TERM]->pdata[i];
-      g_autofree char *phrase = dup_phrase (term->subject);
 
-      if (strlen (phrase) > 1 && strstr (asked, phrase) != NULL)
+      if (uses_term (asked, term))
         g_string_append_printf (explained, "\n%s", term->text);
     }
 

@@ -129,7 +129,8 @@ test_lessons (void)
   g_autoptr (DbaStore) store = dba_store_open (path, NULL);
   g_autoptr (GObject) owner = g_object_new (G_TYPE_OBJECT, NULL);
   g_autoptr (DbaGuard) guard = open_sample ();
-  g_autoptr (DbaLesson) term = dba_lesson_new_term ("Open PO", "A purchase not yet delivered");
+  g_autoptr (DbaLesson) term =
+      dba_lesson_new_term ("Open PO (backlog)", "A purchase not yet delivered");
   g_autoptr (DbaLesson) note =
       dba_lesson_new (DBA_LESSON_NOTE, NULL, "stock_west", "amount", "Counted in pallets");
 
@@ -140,6 +141,7 @@ test_lessons (void)
 
   g_assert_true (dba_lessons_save (guard, term, NULL) && dba_lessons_save (guard, note, NULL));
   assert_finds (guard, "any open PO?", 8, 0, "tblpurchaseorders");
+  assert_finds (guard, "the backlog", 8, 0, "tblpurchaseorders");
   assert_finds (guard, "open pots", 8, 0, "");
   assert_finds (guard, "pallet", 8, 0, "stock_west");
 }
