@@ -24,13 +24,18 @@ static const Guidance guidances[] = {
   { "troubleshooting", TRUE, TRUE },
 };
 
+gboolean
+dba_briefing_wants_statement (const DbaRoute *route)
+{
+  return g_strcmp0 (route->guidance, "write-query") == 0
+         || (route->format != NULL && route->components & DBA_COMPONENT_SQL
+             && !(route->components & DBA_COMPONENTS_ROWS) && !route->format->shows_text);
+}
+
 static const Guidance *
 find_guidance (const DbaRoute *route)
 {
-  gboolean wants_only_sql = route->format != NULL && route->components & DBA_COMPONENT_SQL
-                            && !(route->components & DBA_COMPONENTS_ROWS)
-                            && !route->format->shows_text;
-  const char *name = wants_only_sql ? "write-query" : route->guidance;
+  const char *name = dba_briefing_wants_statement (route) ? "write-query" : route->guidance;
 
   for (gsize i = 0; i < G_N_ELEMENTS (guidances); i++)
     if (g_strcmp0 (guidances[i].name, name) == 0)

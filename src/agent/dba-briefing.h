@@ -15,6 +15,9 @@ typedef struct
 /* Blocks. NULL if there is nothing to say. */
 char *dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable);
 
+/* Whether the question, or a format with nothing but SQL, asks for a statement and not its rows. */
+gboolean dba_briefing_wants_statement (const DbaRoute *route);
+
 /* Whether a capable model was told to write SQL for the person, so that a statement in its reply is
  * no attempt to run one. */
 gboolean dba_briefing_asks_for_sql (const DbaRoute *route);

@@ -1,5 +1,7 @@
 #include "agent/dba-trial.h"
 
+#include "agent/dba-briefing.h"
+#include "agent/dba-parts.h"
 #include "agent/dba-plain-calls.h"
 #include "base/dba-error.h"
 #include "base/dba-files.h"
@@ -90,6 +92,31 @@ build_baseline_prompt (DbaGuard *guard, const char *question, GCancellable *canc
                       NULL);
 }
 
+static void
+run_call (GPtrArray *guards, GPtrArray *history, const DbaToolCall *call, GCancellable *cancellable)
+{
+  DbaToolContext tools = { guards, .data_limit = MAX_ROWS };
+  DbaStep *step = dba_step_new (DBA_STEP_TOOL, dba_message_new_tool_result (call, "", FALSE));
+
+  step->result = dba_tools_run (&tools, call->name, call->arguments, cancellable);
+  g_ptr_array_add (history, step);
+}
+
+/* Asked to write a query, the agent leaves it to the person to run. */
+static void
+run_written (GPtrArray *guards, GPtrArray *history, GCancellable *cancellable)
+{
+  const DbaStep *question = history->pdata[0];
+  const DbaStep *answer = history->pdata[history->len - 1];
+  g_autoptr (DbaMessage) reply = dba_message_new (DBA_MESSAGE_ASSISTANT, "");
+
+  if (!dba_briefing_wants_statement (question->route) || answer->parts->sql == NULL)
+    return;
+
+  dba_plain_calls_add_query (reply, answer->parts->sql);
+  run_call (guards, history, reply->tool_calls->pdata[0], cancellable);
+}
+
 /* The query is cut from the reply and run just as the agent's would be, but only once. */
 static gboolean
 ask_baseline (const DbaCandidate *candidate, GPtrArray *guards, const DbaTurn *turn,
@@ -99,12 +126,9 @@ ask_baseline (const DbaCandidate *candidate, GPtrArray *guards, const DbaTurn *t
       build_baseline_prompt (guards->pdata[0], turn->question, cancellable, error);
   g_autoptr (GPtrArray) messages =
       g_ptr_array_new_with_free_func ((GDestroyNotify) dba_message_unref);
-  DbaToolContext tools = { guards, .data_limit = MAX_ROWS };
   DbaRequest request = { .messages = messages };
   DbaModelTraits traits = { 0 };
-  const DbaToolCall *call = NULL;
   DbaMessage *reply = NULL;
-  DbaStep *step = NULL;
 
   if (prompt == NULL || !dba_model_load_traits (candidate->model, &traits, cancellable, error))
     return FALSE;
@@ -116,13 +140,8 @@ ask_baseline (const DbaCandidate *candidate, GPtrArray *guards, const DbaTurn *t
     return FALSE;
 
   g_ptr_array_add (turn->history, dba_step_new (DBA_STEP_REPLY, reply));
-  if (!dba_plain_calls_recover_json (reply) && !dba_plain_calls_recover_sql (reply, G_MAXSIZE))
-    return TRUE;
-
-  call = reply->tool_calls->pdata[0];
-  step = dba_step_new (DBA_STEP_TOOL, dba_message_new_tool_result (call, "", FALSE));
-  step->result = dba_tools_run (&tools, call->name, call->arguments, cancellable);
-  g_ptr_array_add (turn->history, step);
+  if (dba_plain_calls_recover_json (reply) || dba_plain_calls_recover_sql (reply, G_MAXSIZE))
+    run_call (guards, turn->history, reply->tool_calls->pdata[0], cancellable);
 
   return TRUE;
 }
@@ -141,8 +160,11 @@ ask (const DbaCandidate *candidate, DbaGuard *guard, const DbaTurn *turn, GCance
 
   limits.data_limit = MAX_ROWS;
   agent = dba_agent_new (candidate->model, guards, &limits);
+  if (!dba_agent_ask (agent, turn, cancellable, error))
+    return FALSE;
 
-  return dba_agent_ask (agent, turn, cancellable, error);
+  run_written (guards, turn->history, cancellable);
+  return TRUE;
 }
 
 /* Returns: (transfer none): the last rows, which are what the person would have been shown. */

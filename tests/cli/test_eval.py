@@ -43,6 +43,12 @@ def test_agent_is_scored_on_its_last_rows(evaluate, model):
     assert {request["temperature"] for request in model.requests} == {0}
 
 
+def test_a_query_that_was_asked_for_is_run(evaluate, model):
+    model.script(say("```sql\nSELECT count(id) FROM orders\n```"))
+    report = evaluate([{**COUNT, "question": "Write a query that counts the orders"}])
+    assert outcomes(report) == ["right"]
+
+
 def test_baseline_is_one_prompt_without_repair(evaluate, model):
     model.script(say("```sql\nSELECT count(id) FROM orders\n```"), say("SELECT name FROM people"))
     report = evaluate([COUNT, GERMAN], "--baseline")
