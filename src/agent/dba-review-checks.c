@@ -2,6 +2,7 @@
 
 #include "agent/dba-review.h"
 
+#include "agent/dba-briefing.h"
 #include "agent/dba-evidence.h"
 #include "agent/dba-fan-out.h"
 #include "agent/dba-prose.h"
@@ -211,6 +212,33 @@ concludes (Check *self, guint index)
   return dba_prose_says (self->prose, RANKS) ? !ranked : !dba_prose_says (self->prose, PRESENTS);
 }
 
+/* The tool's own LIMIT leaves a sample looking like a whole result. */
+static gboolean
+check_sample (Check *self, guint index)
+{
+  const DbaToolResult *result = get_step (self, index)->result;
+  gulong n_rows = dba_result_get_n_rows (result->rows);
+  g_autofree char *limit = g_strdup_printf (" LIMIT %lu", n_rows);
+
+  if (g_strcmp0 (get_step (self, index)->message->tool_name, "sample_rows") != 0
+      || !g_str_has_suffix (result->sql, limit) || dba_prose_says (self->prose, "sample[sd]?")
+      || dba_prose_says (self->prose, ADMITS_CUT) || dba_evidence_count_rows_read (result) == 0
+      || self->query != NULL
+      || (count_figures (self, DBA_SUPPORT_TOTAL, index) == 0
+          && !dba_prose_says (self->prose, GENERALIZES "|" RANKS)))
+    return FALSE;
+
+  dba_review_add_warning (
+      self->review, DBA_WARNING_CUT_OFF,
+      g_strdup_printf (ngettext ("The model read only a sample of %'lu row. What the answer says "
+                                 "may not hold for the rest.",
+                                 "The model read only a sample of %'lu rows. What the answer says "
+                                 "may not hold for the rest.",
+                                 n_rows),
+                       n_rows));
+  return TRUE;
+}
+
 static gboolean
 check_cut_off (Check *self, guint index)
 {
@@ -241,11 +269,27 @@ check_cut_off (Check *self, guint index)
   return TRUE;
 }
 
+static gboolean
+check_report (Check *self)
+{
+  const DbaToolResult *report = find_success (self, self->turn, "report");
+  JsonArray *sections =
+      report ? dba_json_get_array (dba_json_get_object (report->data, "tab"), "sections") : NULL;
+
+  for (guint i = 0; i < dba_json_array_get_length (sections); i++)
+    if (check_joins (self, report->database,
+                     dba_json_get_string (dba_json_array_get_object (sections, i), "sql")))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 check_grounds (Check *self)
 {
   g_autoptr (GArray) grounds = find_grounds (self);
-  gboolean multiplied = FALSE, cut = FALSE;
+  const DbaRoute *route = get_step (self, self->turn)->route;
+  gboolean multiplied = check_report (self), cut = FALSE;
 
   for (guint i = 0; i < grounds->len; i++)
     {
@@ -253,11 +297,11 @@ check_grounds (Check *self)
       const DbaToolResult *result = get_step (self, index)->result;
 
       multiplied = multiplied || check_joins (self, result->database, result->sql);
-      cut = cut || check_cut_off (self, index);
+      cut = cut || check_sample (self, index) || check_cut_off (self, index);
     }
 
   /* A query that is only written out is the answer itself. */
-  if (grounds->len == 0)
+  if (!multiplied && (grounds->len == 0 || (route != NULL && dba_briefing_wants_statement (route))))
     check_joins (self, NULL, self->query);
 }
 

@@ -7,13 +7,15 @@
 #define TOP "SELECT id, name, spent, share, visits FROM people ORDER BY spent DESC"
 #define MANY "SELECT n, n * 7 % 31 + 1000 AS size FROM many"
 #define JOINED "SELECT sum(spent) FROM people p JOIN notes n ON n.person_id = p.id"
+#define REPORT(sql) "report{\"title\": \"All\", \"sections\": [{\"sql\": \"" sql "\"}]}"
+#define SAMPLE(table) "sample_rows{\"table\": \"" table "\"}"
 #define REWRITE "```sql\nSELECT name FROM people WHERE id = 1\n```\n"
 
 typedef struct
 {
   const char *name;
   const char *question;
-  const char *calls; /* statements, or the data of a comparison, with ; between; or NULL */
+  const char *calls; /* statements, "tool{arguments}" or a comparison's data, with ; between */
   const char *answer;
   const char *figures; /* each with @row,column or with #rows, #total or #none */
   const char *warnings;
@@ -62,6 +64,16 @@ static const Case cases[] = {
     "" },
   { "join/only-written", "Write a query for the total", NULL, "```sql\n" JOINED "\n```", "",
     "multiplied_sum" },
+  { "join/written-after-a-look", "Write a query for the total", TOP, "```sql\n" JOINED "\n```", "",
+    "multiplied_sum" },
+  { "join/report", "Report", REPORT (JOINED), "See the report.", "", "multiplied_sum" },
+  { "join/sound-report", "Report", REPORT (TOP), "See the report.", "", "" },
+
+  { "sample/generalized", "Sizes?", SAMPLE ("many"), "All the numbers are small.", "", "cut_off" },
+  { "sample/summed", "Total?", SAMPLE ("many"), "They come to 15.", "15#total", "cut_off" },
+  { "sample/presented", "Show some", SAMPLE ("many"), "Here are 5 of them.", "5#rows", "" },
+  { "sample/admitted", "Sizes?", SAMPLE ("many"), "In a sample, most are small.", "", "" },
+  { "sample/whole", "Who?", SAMPLE ("people"), "Mira spent the most.", "", "" },
 
   { "cut/largest", "Largest?", MANY " LIMIT 300", "The largest is 1,030.", "1,030@21,1",
     "cut_off" },
@@ -124,6 +136,10 @@ static void
 add_call (GPtrArray *history, GPtrArray *guards, const char *call, guint64 data_limit)
 {
   gboolean is_query = g_str_has_prefix (call, "SELECT");
+  gboolean is_comparison = *call == '{';
+  g_autofree char *tool = is_query        ? g_strdup ("query")
+                          : is_comparison ? g_strdup ("compare_queries")
+                                          : g_strndup (call, strcspn (call, "{"));
   DbaToolContext context = { guards, .max_rows = 100, .data_limit = data_limit };
   g_autoptr (GString) arguments = g_string_new ("{\"sql\": ");
   DbaToolResult *result = NULL;
@@ -131,14 +147,13 @@ add_call (GPtrArray *history, GPtrArray *guards, const char *call, guint64 data_
 
   dba_json_append_string (arguments, call, -1);
   g_string_append_c (arguments, '}');
-  result =
-      is_query ? dba_tools_run (&context, "query", arguments->str, NULL) : dba_tool_result_new ();
+  result = is_comparison ? dba_tool_result_new ()
+                         : dba_tools_run (&context, tool,
+                                          is_query ? arguments->str : strchr (call, '{'), NULL);
   step = dba_step_new (
-      DBA_STEP_TOOL,
-      dba_message_new_tool_result (
-          &(DbaToolCall){ (char *) "1", (char *) (is_query ? "query" : "compare_queries") },
-          result->text ?: "", result->error_code != NULL));
-  if (!is_query)
+      DBA_STEP_TOOL, dba_message_new_tool_result (&(DbaToolCall){ (char *) "1", tool },
+                                                  result->text ?: "", result->error_code != NULL));
+  if (is_comparison)
     result->data = dba_json_parse_object (call, -1, NULL);
   step->result = result;
   g_ptr_array_add (history, step);
