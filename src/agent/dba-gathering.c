@@ -1,5 +1,6 @@
 #include "agent/dba-gathering.h"
 
+#include "agent/dba-briefing.h"
 #include "agent/dba-mentions.h"
 #include "agent/dba-transcript.h"
 #include "agent/dba-wording.h"
@@ -85,13 +86,17 @@ dup_last_explained (const Gathering *self)
   return NULL;
 }
 
-/* A question on speed is about the statement that it quotes, whatever else was run to answer it. */
+/* A question on speed is about the statement that it quotes, and one for a statement about the one
+ * that was written, whatever else was run on the way. */
 static char *
 choose_sql (const Gathering *self, const char *answer)
 {
   const DbaToolResult *rows = find_rows (self, NULL);
   const char *quoted = self->wording->sql;
+  g_autofree char *written = dba_mentions_find_fenced_sql (answer);
 
+  if (written != NULL && dba_briefing_wants_statement (self->route))
+    return g_steal_pointer (&written);
   if (quoted != NULL && self->route->intent->subject & DBA_COMPONENT_PLAN)
     return g_strdup (quoted);
   if (rows != NULL)
@@ -99,7 +104,7 @@ choose_sql (const Gathering *self, const char *answer)
   if (!self->route->chosen && self->route->guidance == NULL)
     return NULL;
 
-  return dba_mentions_find_fenced_sql (answer) ?: g_strdup (quoted) ?: dup_last_explained (self);
+  return g_steal_pointer (&written) ?: g_strdup (quoted) ?: dup_last_explained (self);
 }
 
 static DbaGuard *
@@ -252,6 +257,27 @@ add_described_tables (const Gathering *self, DbaCatalog *catalog, GPtrArray *tab
     }
 }
 
+/* Those of the schemas that the question names, or else all. */
+static void
+add_schema_tables (const Gathering *self, DbaCatalog *catalog, GPtrArray *tables)
+{
+  const char *schema = NULL;
+  gboolean is_named = FALSE;
+
+  for (guint i = 0; i < catalog->tables->len; i++)
+    {
+      DbaTable *table = catalog->tables->pdata[i];
+
+      if (g_strcmp0 (schema, table->schema) != 0)
+        is_named = dba_mentions_has_schema (self->wording->words, schema = table->schema);
+      if (is_named)
+        g_ptr_array_add (tables, table);
+    }
+
+  if (tables->len == 0)
+    g_ptr_array_extend (tables, catalog->tables, NULL, NULL);
+}
+
 /* A question on the schema that names no table is about all of them. */
 static GPtrArray *
 choose_tables (const Gathering *self, DbaCatalog *catalog)
@@ -268,7 +294,7 @@ choose_tables (const Gathering *self, DbaCatalog *catalog)
   if (tables->len == 0
       && (g_strcmp0 (route->guidance, "schema") == 0 || g_strcmp0 (route->guidance, "examples") == 0
           || (route->chosen && !(route->components & ~TABLE_PARTS))))
-    g_ptr_array_extend (tables, catalog->tables, NULL, NULL);
+    add_schema_tables (self, catalog, tables);
 
   if (tables->len > MAX_DESCRIBED_TABLES)
     {

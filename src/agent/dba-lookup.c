@@ -52,6 +52,21 @@ is_called_a_table (char **words, const char *word)
   return FALSE;
 }
 
+/* "Which tables have a primary key?" is not answered by a list of all. */
+static gboolean
+asks_for_some (char **words)
+{
+  static const char *const verbs[] = { "have", "has", "contain", "contains", NULL };
+
+  for (guint i = 0; words[i] != NULL && words[i + 1] != NULL; i++)
+    if ((g_str_has_prefix (words[i], "table") || g_str_has_prefix (words[i], "view")
+         || g_str_equal (words[i], "that"))
+        && g_strv_contains (verbs, words[i + 1]))
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Adds to @describing the calls for the tables that the question names in this database, or to
  * @listing one for all, unless some of its words mean nothing there. */
 static void
@@ -63,7 +78,7 @@ add_table_calls (DbaMessage *describing, DbaMessage *listing, const DbaWording *
 
   dba_mentions_add_named_tables (tables, catalog, wording->words, others);
   keep_unknown (others, dba_guard_get_name (guard));
-  if (tables->len == 0 && others->len == 0)
+  if (tables->len == 0 && others->len == 0 && !asks_for_some (wording->words))
     add_call (listing, "list_tables", database, NULL, NULL);
   if (tables->len == 0 && others->len == 1 && is_called_a_table (wording->words, others->pdata[0]))
     add_call (listing, "describe_table", database, "table", others->pdata[0]);
@@ -180,6 +195,31 @@ append_list (GString *out, const char *database, JsonArray *tables)
   g_string_append (out, n_tables > MAX_LISTED_TABLES ? "…" : ".");
 }
 
+/* Of the schemas that the question names, if it names any. */
+static void
+append_listing (GString *out, const DbaToolResult *result, char **words)
+{
+  JsonArray *all = dba_json_get_array (result->data, "tables");
+  g_autoptr (JsonArray) some = json_array_new ();
+  g_autoptr (GString) names = g_string_new (NULL);
+  const char *last = NULL;
+  gboolean is_named = FALSE;
+
+  for (guint i = 0; i < dba_json_array_get_length (all); i++)
+    {
+      JsonObject *table = dba_json_array_get_object (all, i);
+      const char *schema = dba_json_get_string (table, "schema");
+
+      if (g_strcmp0 (last, schema) != 0 && (is_named = dba_mentions_has_schema (words, schema)))
+        g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", schema);
+      if (is_named)
+        json_array_add_object_element (some, json_object_ref (table));
+      last = schema;
+    }
+
+  append_list (out, names->len > 0 ? names->str : result->database, names->len > 0 ? some : all);
+}
+
 static void
 append_verdict (GString *out, JsonObject *verdict)
 {
@@ -193,7 +233,7 @@ append_verdict (GString *out, JsonObject *verdict)
 }
 
 static void
-append_result (GString *out, const DbaStep *step)
+append_result (GString *out, const DbaStep *step, char **words)
 {
   const DbaToolResult *result = step->result;
 
@@ -202,7 +242,7 @@ append_result (GString *out, const DbaStep *step)
   else if (g_str_equal (step->message->tool_name, "validate_query"))
     append_verdict (out, result->data);
   else if (g_str_equal (step->message->tool_name, "list_tables"))
-    append_list (out, result->database, dba_json_get_array (result->data, "tables"));
+    append_listing (out, result, words);
   else
     append_description (out, result->data);
 }
@@ -210,11 +250,15 @@ append_result (GString *out, const DbaStep *step)
 char *
 dba_lookup_dup_answer (GPtrArray *history)
 {
+  guint first = dba_transcript_find_turn (history);
+  g_autoptr (DbaWording) wording =
+      dba_wording_new (((DbaStep *) history->pdata[first])->message->text);
   GString *out = g_string_new (NULL);
 
-  for (guint i = dba_transcript_find_turn (history); i < history->len; i++)
+  for (guint i = first; i < history->len; i++)
     if (((DbaStep *) history->pdata[i])->kind == DBA_STEP_TOOL)
-      append_result (g_string_append (out, out->len > 0 ? "\n\n" : ""), history->pdata[i]);
+      append_result (g_string_append (out, out->len > 0 ? "\n\n" : ""), history->pdata[i],
+                     wording->words);
 
   return g_strchomp (g_string_free (out, FALSE));
 }

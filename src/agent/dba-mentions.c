@@ -208,6 +208,27 @@ is_mere_word (char **words, guint at)
          && (at == 0 || !g_str_equal (words[at - 1], "table"));
 }
 
+/* A schema that is called "data" or "public" has to be called a schema too. */
+gboolean
+dba_mentions_has_schema (char **words, const char *schema)
+{
+  g_autofree char *joined = g_strjoinv (" ", words);
+  g_autofree char *text = g_strconcat (" ", joined, " ", NULL);
+  g_autoptr (GString) name = g_string_new (" ");
+  g_autofree char *bare = NULL;
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+
+  dba_name_words_append (name, schema);
+  bare = g_strstrip (g_strdup (name->str));
+  if (!dba_wording_is_listed ("@filler", bare))
+    return *bare != '\0' && strstr (text, name->str) != NULL;
+
+  before = g_strconcat (name->str, "schema ", NULL);
+  after = g_strconcat (" schema", name->str, NULL);
+  return strstr (text, before) != NULL || strstr (text, after) != NULL;
+}
+
 void
 dba_mentions_add_named_tables (GPtrArray *tables, DbaCatalog *catalog, char **words,
                                GPtrArray *others)

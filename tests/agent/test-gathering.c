@@ -1,8 +1,9 @@
 /* An answer's parts on each engine: what they cost the database, and that they are stored whole. */
 
+#include "agent/dba-agent.h"
 #include "agent/dba-gathering.h"
 #include "base/dba-json.h"
-#include "support/test-guard.h"
+#include "support/test-tools.h"
 
 #define QUESTION "Why is this slow? SELECT id FROM t WHERE id + 0 > 3"
 
@@ -90,6 +91,39 @@ test_stored (DbaTestDatabase *database)
     }
 }
 
+static void
+expect_tables (DbaGuard *guard, const char *question, const char *listed, const char *absent)
+{
+  g_autoptr (GPtrArray) history = g_ptr_array_new_with_free_func ((GDestroyNotify) dba_step_unref);
+  g_autoptr (GPtrArray) guards = g_ptr_array_new ();
+  g_autoptr (DbaAgent) agent = NULL;
+  const DbaStep *answer = NULL;
+
+  g_ptr_array_add (guards, guard);
+  agent = dba_agent_new (NULL, guards, &(DbaLimits){ 0 });
+  g_assert_true (dba_agent_ask (agent, &(DbaTurn){ history, question }, NULL, NULL));
+  answer = history->pdata[history->len - 1];
+
+  dba_test_assert_holds (answer->message->text, listed);
+  dba_test_assert_holds (answer->parts->schema_context, listed);
+  dba_test_assert_lacks (answer->message->text, absent);
+  dba_test_assert_lacks (answer->parts->schema_context, absent);
+}
+
+static void
+test_one_schema (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = dba_test_guard_new (database);
+
+  dba_test_execute (database->connection, "CREATE SCHEMA billing");
+  dba_test_execute (database->connection, "CREATE TABLE billing.dues (id int)");
+  dba_test_guard_change (guard, "{'scope': ['billing.*', 'customers']}");
+  dba_catalog_unref (dba_guard_load_catalog (guard, TRUE, NULL, NULL));
+
+  expect_tables (guard, "What tables are in billing?", "dues", "customers");
+  expect_tables (guard, "What tables are available in the public schema?", "customers", "dues");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -97,6 +131,7 @@ main (int argc, char **argv)
   dba_test_add_database ("/gathering/measures", DBA_TEST_ENGINES, test_only_a_choice_measures);
   dba_test_add_database ("/gathering/write", DBA_TEST_ENGINES, test_a_write_is_not_measured);
   dba_test_add_database ("/gathering/approval", "sqlite", test_no_approval_is_needed);
+  dba_test_add_database ("/gathering/one-schema", "postgres", test_one_schema);
   dba_test_add_database ("/gathering/stored", DBA_TEST_ENGINES, test_stored);
 
   return g_test_run ();
