@@ -20,7 +20,10 @@ list_warnings (const DbaResponse *self, const DbaStep *answer)
 
   if (answer->message->cut_short)
     g_strv_builder_add (warnings, _ ("The answer ran into the model’s output limit."));
-  if (result != NULL && dba_result_get_state (result->rows) == DBA_RESULT_TRUNCATED)
+
+  /* fetch_row stops at one row, whatever the data limit. */
+  if (result != NULL && dba_result_get_state (result->rows) == DBA_RESULT_TRUNCATED
+      && !dba_json_get_boolean (result->data, "found", FALSE))
     g_strv_builder_add (warnings, _ ("There are more rows than the data limit lets through."));
   if (result != NULL && result->masked_columns != NULL && result->masked_columns[0] != NULL)
     {

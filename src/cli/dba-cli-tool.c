@@ -2,6 +2,7 @@
 
 #include "cli/dba-cli.h"
 
+#include "app/dba-choice.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
@@ -39,6 +40,28 @@ make_failure (const GError *error)
   return result;
 }
 
+/* Only by the flag: a role that is saved for answers is not meant for scripts. */
+static gboolean
+apply_role (DbaCli *self, DbaLimits *limits, DbaToolContext *context, GError **error)
+{
+  DbaSettings *settings = dba_core_get_settings (self->core);
+  g_autoptr (DbaRoute) route = NULL;
+  DbaChoice choice;
+
+  if (!dba_options_has (self->options, "role"))
+    return TRUE;
+  if (!dba_choice_load (&choice, settings, error))
+    return FALSE;
+
+  route = dba_route_new ("", &choice, NULL);
+  dba_choice_fix_limits (settings, limits);
+  context->data_limit = dba_limits_get_data_limit (limits, route);
+  context->timeout_ms = route->role->timeout_ms;
+  context->forbidding_role = dba_route_may_execute (route) ? NULL : route->role->title;
+
+  return TRUE;
+}
+
 static DbaToolResult *
 call_tool (DbaCli *self)
 {
@@ -64,6 +87,9 @@ call_tool (DbaCli *self)
     .data_limit = limits.data_limit,
     .approver = dba_terminal_get_approver (dba_core_get_settings (self->core)),
   };
+  if (!apply_role (self, &limits, &context, &error))
+    return make_failure (error);
+
   return dba_tools_run (&context, self->operands[0], arguments, self->cancellable);
 }
 

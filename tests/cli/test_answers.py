@@ -167,6 +167,18 @@ def test_a_query_alone_can_be_piped(ask):
     assert ask("--format", "query_only") == BIG + "\n"
 
 
+def test_a_look_round_is_not_the_written_query(ask):
+    printed = ask("--format", "query_only", sql="SELECT DISTINCT country FROM customers",
+                  answer=f"```sql\n{BIG}\n```")
+    assert printed == BIG + "\n"
+
+
+def test_one_fetched_row_is_not_blamed_on_the_data_limit(dbagent, shop, model):
+    model.script(call("fetch_row", sql=BIG + " ORDER BY total DESC"), say("It came to 120.5."))
+    done = dbagent("ask", "The biggest order", "--db", shop, "--json", *model.flags)
+    assert json.loads(done.stdout)["warnings"] == []
+
+
 def test_text_is_kept_when_the_format_has_nothing_else(dbagent, shop, model):
     model.script(say("Big by value, or by weight?"))
     done = dbagent("ask", "The big ones", "--db", shop, "--format", "data_only", *model.flags)
@@ -199,6 +211,16 @@ def test_a_flag_beats_the_limit_of_a_role(ask, flags, n_rows):
 def test_a_flag_beats_the_timeout_of_a_role(ask, model):
     ask("--role", "database_admin", "--timeout-ms", 50, sql=count_to(10**12) + " WHERE n < 0")
     assert "after 0.05 s" in model.requests[1]["messages"][-1]["content"]
+
+
+def test_a_tool_keeps_to_a_role(dbagent, shop):
+    def run(role, status):
+        return json.loads(dbagent("tool", "query", "--db", shop, "--role", role, "--args",
+                                  json.dumps({"sql": count_to(200)}), status=status).stdout)
+
+    assert run("database_admin", 0)["data"]["row_count"] == 100
+    assert "runs no queries" in run("developer", 3)["text"]
+    assert "“boss”" in run("boss", 2)["text"]
 
 
 KINDS = [
@@ -325,7 +347,7 @@ def test_a_model_can_carry_on_from_documentation(no_model, dbagent, shop, ask, m
 
 @pytest.mark.parametrize("question", [
     "Describe the customers in Germany", "Which tables hold money?", "Show me the orders table",
-    "Check my query", f"Why does this fail? {BIG}"])
+    "Which tables have a foreign key?", "Check my query", f"Why does this fail? {BIG}"])
 def test_other_questions_need_a_model(no_model, dbagent, shop, question):
     assert "No model" in dbagent("ask", question, "--db", shop, status=2).stderr
     assert json.loads(dbagent("conversations", "list", "--json").stdout) == []
