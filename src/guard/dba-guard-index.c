@@ -172,6 +172,7 @@ advise (Job *self, GError **error)
 {
   g_autoptr (DbaIndexSpec) spec = NULL;
   g_autoptr (DbaSession) session = NULL;
+  g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->guard);
   DbaIndexLab lab = { get_engine (self), .cancellable = self->cancellable };
 
   if (!load_catalogs (self, error)
@@ -187,8 +188,7 @@ advise (Job *self, GError **error)
   lab.session = session;
   lab.catalog = self->catalog;
   lab.query = get_query (self);
-  lab.tests_values =
-      self->request->by_person || self->running->policy->exposure != DBA_EXPOSURE_SCHEMA_ONLY;
+  lab.tests_values = self->request->by_person || policy->exposure != DBA_EXPOSURE_SCHEMA_ONLY;
   return dba_index_advice_new (&lab, self->whole, g_steal_pointer (&spec), error);
 }
 
