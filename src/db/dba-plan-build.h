@@ -26,10 +26,10 @@ gboolean dba_plan_arrange (DbaPlan *self, GError **error);
 
 /* For an arranged plan with its statement: finds the table behind each alias, and its size.
  * @catalog may be NULL. */
-void dba_plan_name_tables (DbaPlan *self, const DbaDialect *dialect, DbaCatalog *catalog);
+void dba_plan_name_tables (DbaPlan *plan, const DbaDialect *dialect, DbaCatalog *catalog);
 
 /* Finishes an arranged plan with each node's share, and the findings. */
-void dba_plan_review (DbaPlan *self);
+void dba_plan_review (DbaPlan *plan);
 
 static inline double
 dba_plan_or_zero (double figure)

@@ -19,19 +19,15 @@ typedef enum
 typedef struct
 {
   const char *name;
-  Type type;
   gsize offset;
+  Type type;
   gboolean always; /* null where it is unknown; the others are left out */
 } Field;
 
-#define PLAN(member, type, ...)                                                                    \
-  {                                                                                                \
-#member, type, offsetof(DbaPlan, member), __VA_ARGS__                                          \
-  }
-#define NODE(member, type, ...)                                                                    \
-  {                                                                                                \
-#member, type, offsetof(DbaPlanNode, member), __VA_ARGS__                                      \
-  }
+/* clang-format off */
+#define PLAN(member, ...) { #member, offsetof (DbaPlan, member), __VA_ARGS__ }
+#define NODE(member, ...) { #member, offsetof (DbaPlanNode, member), __VA_ARGS__ }
+/* clang-format on */
 
 static const Field plan_fields[] = {
   PLAN (engine, TEXT),

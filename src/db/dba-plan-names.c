@@ -145,29 +145,26 @@ has_index (const DbaTable *table, const char *name)
   return FALSE;
 }
 
-/* Subqueries may give one alias to several tables. Only an index can then tell which is meant. */
+/* The only source, or with @index the only one whose table has it; NULL if there are several. */
 static const Source *
 choose_source (GArray *sources, const char *index)
 {
-  for (guint pass = 0; pass < 2; pass++)
+  const char *name = NULL;
+  guint found = 0;
+
+  for (guint i = 0; i < sources->len; i++)
     {
-      const Source *found = NULL;
-      gboolean is_ambiguous = FALSE;
+      Source source = g_array_index (sources, Source, i);
 
-      for (guint i = 0; i < sources->len; i++)
-        {
-          const Source *source = &g_array_index (sources, Source, i);
-
-          if (pass == 1 && (index == NULL || !has_index (source->table, index)))
-            continue;
-          is_ambiguous |= found != NULL && g_ascii_strcasecmp (found->name, source->name) != 0;
-          found = source;
-        }
-      if (found != NULL && !is_ambiguous)
-        return found;
+      if (index != NULL && !has_index (source.table, index))
+        continue;
+      if (name != NULL && g_ascii_strcasecmp (name, source.name) != 0)
+        return NULL;
+      name = source.name;
+      found = i;
     }
 
-  return NULL;
+  return name != NULL ? &g_array_index (sources, Source, found) : NULL;
 }
 
 /* For min() or max() SQLite says only "SEARCH t", whether it steps to the end of the key or has to
@@ -203,8 +200,12 @@ name_node (Names *self, DbaPlanNode *node)
       g_autofree char *key = g_ascii_strdown (node->alias, -1);
       GArray *sources = g_hash_table_lookup (self->sources, key);
       Source plain = { node->alias, find_table (self, NULL, node->alias) };
-      const Source *source = sources != NULL ? choose_source (sources, node->index) : &plain;
+      const Source *source = &plain;
 
+      /* Subqueries may give one alias to several tables. Only an index then tells which is meant.
+       */
+      if (sources != NULL)
+        source = choose_source (sources, NULL) ?: choose_source (sources, node->index);
       if (source == NULL)
         return;
 

@@ -240,7 +240,12 @@ test_sqlite_tree (DbaTestDatabase *database)
                FALSE);
   g_autoptr (DbaPlan) last = explain (guard, "SELECT max(m.id) FROM members m", FALSE);
   g_autofree char *text = dba_plan_to_text (plan, 0);
+  g_autoptr (DbaPlan) shared =
+      explain (guard, "SELECT nick FROM members x UNION ALL SELECT via FROM leads x", FALSE);
+  g_autofree char *unsure = dba_plan_to_text (shared, 0);
 
+  g_assert_null (strstr (unsure, "members"));
+  g_assert_null (strstr (unsure, "leads"));
   g_assert_cmpint (((DbaPlanNode *) last->nodes->pdata[1])->kind, ==, DBA_PLAN_INDEX_SCAN);
   dba_test_assert_holds (text, "#0 Query\n  #1 Temp B-Tree for ORDER BY\n    #2 Nested Loop\n"
                                "      #3 Scan on x\n      #4 Search on members using primary key");

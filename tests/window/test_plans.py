@@ -80,6 +80,7 @@ def test_saved_plan_with_no_database(launch, tmp_path):
     subprocess.run(["xclip", "-selection", "clipboard"], env=window.desktop.environment, check=True,
                    input=b"Result  (cost=0.00..0.01 rows=1 width=4)", stdout=subprocess.DEVNULL,
                    stderr=subprocess.DEVNULL)
+    window.wait(lambda: read_clipboard(window).startswith("Result"), "the clipboard")
     window.activate("win.paste-plan")
     window.find(containing="only plans in JSON can be opened")
 
