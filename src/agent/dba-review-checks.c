@@ -273,9 +273,12 @@ static gboolean
 check_report (Check *self)
 {
   const DbaToolResult *report = find_success (self, self->turn, "report");
-  JsonArray *sections =
-      report ? dba_json_get_array (dba_json_get_object (report->data, "tab"), "sections") : NULL;
+  JsonArray *sections = NULL;
 
+  if (report == NULL)
+    return FALSE;
+
+  sections = dba_json_get_array (dba_json_get_object (report->data, "tab"), "sections");
   for (guint i = 0; i < dba_json_array_get_length (sections); i++)
     if (check_joins (self, report->database,
                      dba_json_get_string (dba_json_array_get_object (sections, i), "sql")))
