@@ -241,20 +241,59 @@ gather_plan (const Gathering *self)
     self->parts->plan = g_strchomp (dba_plan_to_text (plan, MAX_PLAN_BYTES));
 }
 
+/* The turn's call of @tool at @index, or NULL if that step is something else. */
+static const DbaToolResult *
+get_call (const Gathering *self, guint index, const char *tool)
+{
+  const DbaStep *step = self->history->pdata[index];
+
+  return g_strcmp0 (step->message->tool_name, tool) == 0 ? step->result : NULL;
+}
+
+static void
+add_summarized_table (JsonObject *summary, DbaCatalog *catalog, GPtrArray *tables)
+{
+  const char *name = dba_json_get_string (summary, "name");
+  const DbaTable *table =
+      name ? dba_catalog_get_table (catalog, dba_json_get_string (summary, "schema"), name) : NULL;
+
+  if (table != NULL && !g_ptr_array_find (tables, table, NULL))
+    g_ptr_array_add (tables, (gpointer) table);
+}
+
 static void
 add_described_tables (const Gathering *self, DbaCatalog *catalog, GPtrArray *tables)
 {
   for (guint i = self->first; i < self->history->len; i++)
-    {
-      const DbaToolResult *result = get_success (self, i);
-      const char *name = result != NULL ? dba_json_get_string (result->data, "name") : NULL;
-      const DbaTable *table =
-          name ? dba_catalog_get_table (catalog, dba_json_get_string (result->data, "schema"), name)
-               : NULL;
+    if (get_success (self, i) != NULL)
+      add_summarized_table (get_success (self, i)->data, catalog, tables);
+}
 
-      if (table != NULL && !g_ptr_array_find (tables, table, NULL))
-        g_ptr_array_add (tables, (gpointer) table);
+static void
+add_found_tables (const Gathering *self, DbaCatalog *catalog, GPtrArray *tables)
+{
+  for (guint i = self->first; i < self->history->len; i++)
+    {
+      const DbaToolResult *search = get_call (self, i, "search_tables");
+      JsonArray *hits = search != NULL ? dba_json_get_array (search->data, "tables") : NULL;
+
+      for (guint k = 0; k < dba_json_array_get_length (hits); k++)
+        add_summarized_table (dba_json_array_get_object (hits, k), catalog, tables);
     }
+}
+
+/* A question on the schema that names no table is about all, unless one was looked for in vain. */
+static gboolean
+is_about_all (const Gathering *self)
+{
+  const DbaRoute *route = self->route;
+
+  for (guint i = self->first; i < self->history->len; i++)
+    if (get_call (self, i, "describe_table") != NULL || get_call (self, i, "search_tables") != NULL)
+      return FALSE;
+
+  return g_strcmp0 (route->guidance, "schema") == 0 || g_strcmp0 (route->guidance, "examples") == 0
+         || (route->chosen && !(route->components & ~TABLE_PARTS));
 }
 
 /* Those of the schemas that the question names, or else all. */
@@ -278,11 +317,9 @@ add_schema_tables (const Gathering *self, DbaCatalog *catalog, GPtrArray *tables
     g_ptr_array_extend (tables, catalog->tables, NULL, NULL);
 }
 
-/* A question on the schema that names no table is about all of them. */
 static GPtrArray *
 choose_tables (const Gathering *self, DbaCatalog *catalog)
 {
-  const DbaRoute *route = self->route;
   GPtrArray *tables = g_ptr_array_new ();
 
   if (self->parts->sql != NULL)
@@ -291,9 +328,9 @@ choose_tables (const Gathering *self, DbaCatalog *catalog)
     add_described_tables (self, catalog, tables);
   if (tables->len == 0)
     dba_mentions_add_named_tables (tables, catalog, self->wording->words, NULL);
-  if (tables->len == 0
-      && (g_strcmp0 (route->guidance, "schema") == 0 || g_strcmp0 (route->guidance, "examples") == 0
-          || (route->chosen && !(route->components & ~TABLE_PARTS))))
+  if (tables->len == 0)
+    add_found_tables (self, catalog, tables);
+  if (tables->len == 0 && is_about_all (self))
     add_schema_tables (self, catalog, tables);
 
   if (tables->len > MAX_DESCRIBED_TABLES)

@@ -280,6 +280,18 @@ def test_the_plan_is_of_the_query_in_the_question(ask):
     assert "orders" in printed.partition("── Plan ──")[2].partition("──")[0]
 
 
+@pytest.mark.parametrize("made, described", [
+    (call("search_tables", query="country", limit=1), ["customers"]),
+    (call("describe_table", table="money"), []),
+    (call("list_tables"), ["big_orders", "customers", "orders"]),
+], ids=["found", "not-found", "listed"])
+def test_the_schema_shown_is_what_was_looked_for(dbagent, shop, model, made, described):
+    model.script(made, say("Perhaps these."))
+    done = dbagent("ask", "Which tables hold money?", "--db", shop, "--json", *model.flags)
+    lines = (json.loads(done.stdout)["schema_context"] or "").splitlines()
+    assert [line.split()[0] for line in lines if " (" in line] == described
+
+
 def test_parts_stay_in_scope(ask):
     response = ask("--json", "--format", "full_analysis", "--scope", "orders",
                    question="Optimize SELECT * FROM customers")
