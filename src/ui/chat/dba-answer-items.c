@@ -50,6 +50,14 @@ get_step (Answer *self, guint index)
   return self->steps->pdata[index];
 }
 
+/* A DataFrame's rows show by themselves, and the schema as raw text only for those who chose it. */
+static gboolean
+comes_unfolded (const DbaResponse *response, DbaComponents component)
+{
+  return (response->unfolded & component) != 0 && component != DBA_COMPONENT_DATAFRAME
+         && (component != DBA_COMPONENT_SCHEMA || response->route->chosen);
+}
+
 static DbaChatItem *
 add_part (Answer *self, DbaComponents component, const char *text, DbaStep *step)
 {
@@ -57,8 +65,7 @@ add_part (Answer *self, DbaComponents component, const char *text, DbaStep *step
 
   item->component = component;
   item->step = dba_step_ref (step);
-  item->expanded =
-      (self->response->unfolded & component) != 0 && component != DBA_COMPONENT_DATAFRAME;
+  item->expanded = comes_unfolded (self->response, component);
 
   return item;
 }
