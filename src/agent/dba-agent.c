@@ -88,28 +88,13 @@ add_question (DbaLoop *loop, const char *question, DbaRoute *route)
   dba_loop_add_step (loop, step, g_get_monotonic_time ());
 }
 
-/* A question that tools alone cannot answer leaves the history as it was. */
 static gboolean
-look_up (DbaLoop *loop, const char *question, GError **error)
+answer_from_tools (DbaLoop *loop, DbaMessage *calls, GError **error)
 {
-  GPtrArray *guards = loop->guards;
-  g_autoptr (DbaRoute) route = dba_route_new (question, loop->turn->choice, guards);
-  GError *failure = NULL;
-  g_autoptr (DbaMessage) calls =
-      dba_lookup_plan (question, route, guards, loop->cancellable, &failure);
   g_autoptr (DbaMessage) answer = NULL;
   g_autofree char *text = NULL;
 
-  if (calls == NULL)
-    {
-      g_propagate_error (error, failure
-                                    ?: g_error_new_literal (DBA_ERROR, DBA_ERROR_NO_MODEL,
-                                                            _ ("No model has been set up")));
-      return FALSE;
-    }
-
-  follow_route (loop, route);
-  add_question (loop, question, g_steal_pointer (&route));
+  loop->model = NULL;
   dba_loop_add_reply (loop, calls, g_get_monotonic_time ());
   for (guint i = 0; i < calls->tool_calls->len; i++)
     dba_loop_run_call (loop, calls->tool_calls->pdata[i]);
@@ -123,6 +108,51 @@ look_up (DbaLoop *loop, const char *question, GError **error)
   return TRUE;
 }
 
+/* A question that tools alone cannot answer leaves the history as it was. */
+static gboolean
+look_up (DbaLoop *loop, const char *question, GError **error)
+{
+  GPtrArray *guards = loop->guards;
+  g_autoptr (DbaRoute) route = dba_route_new (question, loop->turn->choice, guards);
+  GError *failure = NULL;
+  g_autoptr (DbaMessage) calls =
+      dba_lookup_plan (question, route, guards, loop->cancellable, &failure);
+
+  if (calls == NULL)
+    {
+      g_propagate_error (error, failure
+                                    ?: g_error_new_literal (DBA_ERROR, DBA_ERROR_NO_MODEL,
+                                                            _ ("No model has been set up")));
+      return FALSE;
+    }
+
+  follow_route (loop, route);
+  add_question (loop, question, g_steal_pointer (&route));
+  return answer_from_tools (loop, calls, error);
+}
+
+/* A model without tools could only guess at a query for what they answer exactly. */
+static gboolean
+take_turn (DbaLoop *loop, GError **error)
+{
+  g_autoptr (DbaMessage) calls = NULL;
+  g_autoptr (DbaTopic) topic = NULL;
+
+  if (!loop->traits.calls_tools)
+    {
+      const char *question = dba_loop_get_question (loop);
+      g_autoptr (DbaRoute) route = dba_route_new (question, loop->turn->choice, loop->guards);
+
+      calls = dba_lookup_plan (question, route, loop->guards, loop->cancellable, NULL);
+    }
+  if (calls != NULL)
+    return answer_from_tools (loop, calls, error);
+
+  brief (loop);
+  topic = dba_drafting_find_topic (loop);
+  return topic != NULL ? dba_drafting_run (loop, topic, error) : dba_rounds_run (loop, error);
+}
+
 gboolean
 dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, GError **error)
 {
@@ -130,7 +160,6 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
   g_autoptr (DbaRoute) late_route = NULL;
   DbaLoop loop = { self->model, self->guards, &self->limits, turn, turn->history, cancellable };
   const DbaStep *asked = NULL;
-  g_autoptr (DbaTopic) topic = NULL;
   gboolean answered = FALSE;
 
   g_return_val_if_fail (question != NULL || turn->history->len > 0, FALSE);
@@ -150,9 +179,7 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
     return FALSE;
 
   dba_table_search_listen (dba_loop_model_event_cb, &loop);
-  brief (&loop);
-  topic = dba_drafting_find_topic (&loop);
-  answered = topic != NULL ? dba_drafting_run (&loop, topic, error) : dba_rounds_run (&loop, error);
+  answered = take_turn (&loop, error);
   dba_table_search_listen (NULL, NULL);
 
   return answered;

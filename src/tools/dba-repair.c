@@ -10,6 +10,7 @@
 #include "sql/dba-quote.h"
 #include "tools/dba-suspect.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #define MAX_REPAIRS 3 /* in a turn */
@@ -279,6 +280,28 @@ advise_on_error (Repair *self, const GError *error)
     }
 }
 
+/* Only values that the pattern would match but for their case. */
+static void
+advise_on_pattern (Repair *self, guint index, const char *literal)
+{
+  const DbaTable *table = NULL;
+  const DbaTableColumn *column = dba_suspect_find_compared (self->sql, index, &table);
+  g_autoptr (GPtrArray) values =
+      column != NULL && column->kind == DBA_KIND_TEXT ? fetch_values (self, table, column) : NULL;
+  g_autoptr (GPtrArray) near = g_ptr_array_new ();
+  g_autofree char *glob = g_strdelimit (g_strdelimit (g_strdup (literal), "%", '*'), "_", '?');
+
+  self->n_faults++;
+  for (guint i = 0; values != NULL && i < values->len; i++)
+    if (fnmatch (glob, values->pdata[i], 0) == 0)
+      return;
+    else if (fnmatch (glob, values->pdata[i], FNM_CASEFOLD) == 0)
+      g_ptr_array_add (near, values->pdata[i]);
+
+  if (near->len > 0)
+    append_values (self, table, column->name, near);
+}
+
 static void
 advise_on_filters (Repair *self)
 {
@@ -286,7 +309,9 @@ advise_on_filters (Repair *self)
     {
       g_autofree char *literal = dba_suspect_dup_literal (self->sql, i);
 
-      if (literal != NULL && *literal != '\0' && strchr (literal, '%') == NULL)
+      if (literal != NULL && strchr (literal, '%') != NULL)
+        advise_on_pattern (self, i, literal);
+      else if (literal != NULL && *literal != '\0')
         advise_on_value (self, i, literal, FALSE);
     }
 

@@ -117,6 +117,12 @@ def test_a_question_that_names_nothing_gets_the_whole_schema(ask, model):
     assert "has values such as 'DE'" in last(model.requests[1])
 
 
+def test_it_is_not_asked_what_the_tools_know(ask, model):
+    response = ask(question="Is this valid? SELECT totl FROM orders")
+    assert [made["name"] for made in response["tool_calls"]] == ["validate_query"]
+    assert response["without_model"] and not model.requests
+
+
 def test_it_may_need_no_query(ask, model):
     model.script(say('{"sql": null, "answer": "Hello!"}'))
     assert ask(question="Hi")["answer"] == "Hello!"

@@ -87,6 +87,16 @@ test_value_of_the_wrong_type (DbaTestDatabase *database)
 }
 
 static void
+test_pattern_in_the_wrong_case (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = open_shops (database);
+  g_autofree char *advice = advise (guard, "SELECT * FROM shops WHERE country LIKE '%fran%'", 0);
+
+  dba_test_assert_holds (advice, "shops.country has values such as 'France'.");
+  g_assert_null (advise (guard, "SELECT * FROM shops WHERE country LIKE 'Fr%' AND id = 9", 0));
+}
+
+static void
 test_limits (DbaTestDatabase *database)
 {
   const char *misspelt = "SELECT id FROM shops WHERE country = 'france'";
@@ -123,6 +133,7 @@ main (int argc, char **argv)
   dba_test_init (&argc, &argv);
   dba_test_add_database ("/repair/advice", DBA_TEST_ENGINES, test_advice);
   dba_test_add_database ("/repair/wrong-type", "postgres", test_value_of_the_wrong_type);
+  dba_test_add_database ("/repair/pattern", "postgres", test_pattern_in_the_wrong_case);
   dba_test_add_database ("/repair/limits", "sqlite", test_limits);
   dba_test_add_database ("/repair/scope", DBA_TEST_ENGINES, test_scope);
 
