@@ -153,6 +153,9 @@ judge_order (Contest *self, const DbaResultPair *pair, DbaOrdering *original, Db
     return DBA_MATCH_SAME_ORDER;
   if (original->columns != NULL && dba_result_pair_has_same_order (pair, original->columns))
     return DBA_MATCH_BUT_TIES;
+  if (original->descends != rewrite->descends
+      && dba_sql_is_same_expression (self->dialect, original->first_key, rewrite->first_key))
+    return DBA_MATCH_OTHER_ORDER;
 
   return original->columns == NULL
                  || dba_sql_is_same_expression (self->dialect, original->keys, rewrite->keys)
@@ -160,21 +163,39 @@ judge_order (Contest *self, const DbaResultPair *pair, DbaOrdering *original, Db
              : DBA_MATCH_OTHER_ORDER;
 }
 
-/* Whether a limit could have given either result. */
+/* Whether a limit could have given either result. One that was not reached has cut nothing, and
+ * only an offset cuts among the first rows. */
 static gboolean
 is_cut_anywhere (const DbaResultPair *pair, const DbaOrdering *original)
 {
   guint64 n_rows = dba_result_get_n_rows (pair->rows[0]);
   GArray *keys = original->columns;
+  gboolean is_full = n_rows >= original->limit;
 
-  if (!original->is_cut || n_rows != dba_result_get_n_rows (pair->rows[1]))
+  if (!(is_full || original->skips) || n_rows != dba_result_get_n_rows (pair->rows[1]))
     return FALSE;
 
   return keys == NULL
          || (dba_result_pair_has_same_order (pair, keys)
              && dba_result_pair_has_same_rows (
-                 pair, dba_result_pair_count_ties (pair, keys, FALSE),
-                 n_rows - dba_result_pair_count_ties (pair, keys, TRUE)));
+                 pair, original->skips ? dba_result_pair_count_ties (pair, keys, FALSE) : 0,
+                 n_rows - (is_full ? dba_result_pair_count_ties (pair, keys, TRUE) : 0)));
+}
+
+/* Rounding can part two close numbers, so the rows that it leaves over are looked at again. */
+static gboolean
+is_same_but_noise (const DbaResultPair *pair)
+{
+  DbaDifference rest = { 0 };
+  gboolean is_same = FALSE;
+
+  if (dba_result_get_n_rows (pair->rows[0]) != dba_result_get_n_rows (pair->rows[1]))
+    return FALSE;
+
+  is_same = dba_result_pair_has_same_order (pair, NULL)
+            || (dba_result_pair_subtract (pair, &rest, NULL) && dba_difference_is_noise (&rest));
+  dba_difference_clear (&rest);
+  return is_same;
 }
 
 static gboolean
@@ -187,7 +208,7 @@ explain_difference (Contest *self, DbaComparison *comparison, const DbaResultPai
   if (again == NULL)
     return FALSE;
 
-  comparison->match = !dba_result_pair_has_same_rows (&twice, 0, G_MAXUINT64) ? DBA_MATCH_UNSTABLE
+  comparison->match = !is_same_but_noise (&twice)        ? DBA_MATCH_UNSTABLE
                       : is_cut_anywhere (pair, original) ? DBA_MATCH_CUT_ANYWHERE
                                                          : DBA_MATCH_OTHER_ROWS;
   return dba_result_pair_subtract (pair, &comparison->difference, error);
@@ -209,7 +230,7 @@ judge (Contest *self, DbaComparison *comparison, DbaResultPair *pair, GError **e
     return TRUE;
 
   pair->rounds = !dba_result_pair_has_same_rows (pair, 0, G_MAXUINT64);
-  if (pair->rounds && !dba_result_pair_has_same_rows (pair, 0, G_MAXUINT64))
+  if (pair->rounds && !is_same_but_noise (pair))
     return explain_difference (self, comparison, pair, original, error);
 
   comparison->match = judge_order (self, pair, original, rewrite);

@@ -5,10 +5,12 @@
 
 #include "table/dba-number.h"
 
+#include <math.h>
 #include <string.h>
 
 #define ROWS_PER_PASS 500000
 #define MIN_NOISY_DIGITS 14
+#define MAX_NOISE 1e-13
 
 typedef struct
 {
@@ -131,6 +133,48 @@ digest_row (const Side *side, guint64 row, GArray *chosen)
 }
 
 static gboolean
+is_noisy_cell (const DbaCell *cell, const DbaColumn *column)
+{
+  DbaNumber number;
+
+  return dba_number_parse (&number, cell->text, cell->length) && is_noisy (&number, column);
+}
+
+/* Two floats on either side of a rounding boundary have different digests, however close. */
+static gboolean
+cells_agree (const Side *one, const DbaCell *a, const Side *other, const DbaCell *b, guint at)
+{
+  const DbaColumn *column = &dba_result_get_columns (one->rows)[at];
+  const DbaColumn *other_column = &dba_result_get_columns (other->rows)[at];
+  double x = 0;
+  double y = 0;
+
+  return stir_cell (one, 0, a, column) == stir_cell (other, 0, b, other_column)
+         || (one->pair->rounds && a->kind == DBA_KIND_NUMBER && b->kind == DBA_KIND_NUMBER
+             && (is_noisy_cell (a, column) || is_noisy_cell (b, other_column))
+             && dba_cell_to_double (a, &x) && dba_cell_to_double (b, &y)
+             && fabs (x - y) <= MAX_NOISE * MIN (fabs (x), fabs (y)));
+}
+
+static gboolean
+rows_agree (const Side *one, guint64 row, const Side *other, guint64 other_row, GArray *chosen)
+{
+  const DbaCell *cells = dba_row_reader_get (one->reader, row);
+  const DbaCell *other_cells = dba_row_reader_get (other->reader, other_row);
+  guint n_columns = chosen != NULL ? chosen->len : dba_result_get_n_columns (one->rows);
+
+  for (guint i = 0; i < n_columns; i++)
+    {
+      guint at = chosen != NULL ? g_array_index (chosen, guint, i) : i;
+
+      if (!cells_agree (one, &cells[at], other, &other_cells[at], at))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
 has_row (const Side *side, guint64 row, guint64 to)
 {
   return row < to && row < dba_result_get_n_rows (side->rows)
@@ -163,7 +207,7 @@ dba_result_pair_has_same_order (const DbaResultPair *self, GArray *columns)
   g_auto (Side) other = open_side (self, 1);
 
   for (guint64 row = 0; is_as_long (self) && has_row (&one, row, G_MAXUINT64); row++)
-    if (digest_row (&one, row, columns) != digest_row (&other, row, columns))
+    if (!rows_agree (&one, row, &other, row, columns))
       return FALSE;
 
   return is_as_long (self) && !g_cancellable_is_cancelled (self->cancellable);
@@ -290,6 +334,32 @@ dba_result_pair_subtract (const DbaResultPair *self, DbaDifference *difference, 
       return FALSE;
   for (guint i = 0; i < 2; i++)
     dba_result_finish (difference->examples[i], DBA_RESULT_COMPLETE, 0);
+
+  return TRUE;
+}
+
+gboolean
+dba_difference_is_noise (const DbaDifference *self)
+{
+  DbaResultPair pair = { { self->examples[0], self->examples[1] }, TRUE };
+  g_auto (Side) one = open_side (&pair, 0);
+  g_auto (Side) other = open_side (&pair, 1);
+  gboolean taken[DBA_DIFFERENCE_EXAMPLES] = { 0 };
+  guint64 n_rows = self->n_rows[0];
+
+  if (n_rows != self->n_rows[1] || n_rows > DBA_DIFFERENCE_EXAMPLES)
+    return FALSE;
+
+  for (guint64 row = 0; row < n_rows; row++)
+    {
+      guint64 at = 0;
+
+      while (at < n_rows && (taken[at] || !rows_agree (&one, row, &other, at, NULL)))
+        at++;
+      if (at == n_rows)
+        return FALSE;
+      taken[at] = TRUE;
+    }
 
   return TRUE;
 }

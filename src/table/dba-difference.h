@@ -26,6 +26,9 @@ gboolean dba_result_pair_subtract (const DbaResultPair *self, DbaDifference *dif
                                    GError **error);
 void dba_difference_clear (DbaDifference *self);
 
+/* Whether its rows pair off but for the last digits of floats. FALSE if not all are examples. */
+gboolean dba_difference_is_noise (const DbaDifference *self);
+
 /* Whether the rows from @from up to @to are the same, each as often. FALSE if cancelled. */
 gboolean dba_result_pair_has_same_rows (const DbaResultPair *self, guint64 from, guint64 to);
 

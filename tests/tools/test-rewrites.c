@@ -5,6 +5,11 @@
 #include "support/test-tuning.h"
 
 #define FLAGS "SELECT id % 2 AS odd, id FROM t "
+#define OTHER_EVENS "SELECT id % 2 AS odd, id * (id % 2) FROM t "
+#define STARRED "SELECT b.* FROM t a, (SELECT 1 AS id, id AS n FROM t) b WHERE a.id = b.n "
+#define BELOW "1.234567890124999e0"
+#define ABOVE "1.234567890125001e0"
+#define TWO_ROWS(first, second) "SELECT " first " UNION ALL SELECT " second
 
 static DbaToolResult *
 compare (DbaGuard *guard, const char *original, const char *rewrite)
@@ -39,6 +44,24 @@ static const struct
     "maybe_ties" },
   { NULL, FLAGS "ORDER BY odd LIMIT 6", FLAGS "ORDER BY odd, id <> 5 LIMIT 6", "cut" },
   { NULL, FLAGS "ORDER BY id LIMIT 3", FLAGS "ORDER BY id DESC LIMIT 3", "other_rows" },
+  { NULL, "SELECT count(*) FROM t LIMIT 100", "SELECT count(*) - 1 FROM t LIMIT 100",
+    "other_rows" },
+  { NULL, FLAGS "ORDER BY id LIMIT 3", "SELECT id % 3, id FROM t ORDER BY id LIMIT 3",
+    "other_rows" },
+  { NULL, "SELECT id, 0 FROM t ORDER BY id LIMIT 3",
+    "SELECT id, CASE id WHEN 1 THEN 1 ELSE 0 END FROM t ORDER BY id LIMIT 3", "other_rows" },
+  { NULL, FLAGS "ORDER BY odd LIMIT 99 OFFSET 4", OTHER_EVENS "ORDER BY odd LIMIT 99 OFFSET 4",
+    "cut" },
+  { "sqlite mysql", FLAGS "ORDER BY odd LIMIT 4, 99", OTHER_EVENS "ORDER BY odd LIMIT 4, 99",
+    "cut" },
+  { "postgres", "SELECT 1 FETCH FIRST 5 ROWS ONLY", "SELECT 2", "other_rows" },
+  { NULL, "SELECT -id FROM t ORDER BY id", "SELECT -id FROM t ORDER BY id DESC", "other_order" },
+  { NULL, STARRED "ORDER BY a.id", STARRED "ORDER BY -a.id", "maybe_ties" },
+  { NULL, STARRED "ORDER BY b.id", STARRED "ORDER BY b.id, n DESC", "ties" },
+  { "sqlite mysql", "SELECT " BELOW " ORDER BY 1", "SELECT " ABOVE " ORDER BY 1", "rounding" },
+  { "sqlite mysql", TWO_ROWS (BELOW, "2"), TWO_ROWS ("2", ABOVE), "rounding" },
+  { "sqlite mysql", TWO_ROWS (BELOW, BELOW), TWO_ROWS ("2", ABOVE), "other_rows" },
+  { "sqlite mysql", "SELECT " BELOW, "SELECT 1.234567890224999e0", "other_rows" },
   { "sqlite postgres", "SELECT random()", "SELECT random()", "unstable" },
   { "sqlite mysql", "SELECT 0.1e0 + 0.2e0", "SELECT 0.3e0", "rounding" },
   { "postgres", "SELECT 0.1::float8 + 0.2::float8", "SELECT 0.3::float8", "rounding" },
