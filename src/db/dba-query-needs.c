@@ -10,6 +10,12 @@
 
 #define COMPARISONS "= == <=> < <= > >= IN BETWEEN LIKE ~~ IS"
 #define LITERAL_WORDS "( ) , + - :: AND NULL TRUE FALSE DATE TIMESTAMP"
+#define TIME_WORDS "INTERVAL CURRENT_DATE CURRENT_TIMESTAMP LOCALTIMESTAMP TIMESTAMPTZ"
+#define TIME_UNITS "SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR"
+#define TIME_FUNCTIONS                                                                             \
+  "NOW CURDATE CURRENT_DATE CURRENT_TIMESTAMP UTC_TIMESTAMP UNIX_TIMESTAMP UNIXEPOCH DATE "        \
+  "DATETIME "                                                                                      \
+  "STRFTIME DATE_ADD DATE_SUB DATE_TRUNC"
 #define CLAUSE_ENDS                                                                                \
   ") WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET FETCH FOR WITH UNION INTERSECT EXCEPT JOIN ON"
 
@@ -262,7 +268,18 @@ has_fixed_start (Reader *self, guint pattern)
   return token->kind == DBA_TOKEN_STRING && token->length > 2 && !strchr ("%_", token->start[1]);
 }
 
-/* What passes here is run on a sample, so it must be unable to call or read anything. */
+static gboolean
+is_constant_word (Reader *self, guint at)
+{
+  if (dba_tokens_get (self->tokens, at)->kind == DBA_TOKEN_WORD && is (self, at + 1, "("))
+    return is (self, at, TIME_FUNCTIONS);
+
+  return is (self, at, LITERAL_WORDS " " TIME_WORDS)
+         || (is (self, at, TIME_UNITS) && is (self, at - 2, "INTERVAL"));
+}
+
+/* What passes here is run on a sample, so it can read nothing but the clock, and that by a call
+ * that the query itself makes. */
 static gboolean
 is_literal (Reader *self, Range range)
 {
@@ -270,12 +287,26 @@ is_literal (Reader *self, Range range)
     {
       DbaTokenKind kind = dba_tokens_get (self->tokens, i)->kind;
 
-      if (kind != DBA_TOKEN_STRING && kind != DBA_TOKEN_NUMBER
-          && (!is (self, i, LITERAL_WORDS) || (kind == DBA_TOKEN_WORD && is (self, i + 1, "("))))
+      if (kind != DBA_TOKEN_STRING && kind != DBA_TOKEN_NUMBER && !is_constant_word (self, i))
         return FALSE;
     }
 
   return range.from < range.to && !self->is_printed;
+}
+
+/* MySQL then turns each row's text into a number, which no index on the text can do for it. */
+static gboolean
+compares_text_as_number (Reader *self, const DbaNeed *need, Range operand)
+{
+  guint first = operand.from;
+
+  while (first < operand.to && is (self, first, "( + -"))
+    first++;
+
+  return self->tokens->dialect == &dba_dialect_mysql
+         && dba_tokens_get (self->tokens, first)->kind == DBA_TOKEN_NUMBER
+         && !g_str_has_prefix (dba_tokens_get (self->tokens, first)->start, "0x")
+         && g_regex_match_simple ("^\\w*(char|text)", need->column->type, 0, 0);
 }
 
 /* @rest is the condition without @need's value, which comes before it or after. */
@@ -283,9 +314,13 @@ static void
 add_test (Reader *self, DbaNeed *need, DbaNeedKind kind, Range rest, gboolean value_is_first)
 {
   g_autofree char *text = dba_tokens_dup_text (self->tokens, rest.from, rest.to);
+  Range operand = { rest.from + value_is_first, rest.to - !value_is_first };
+
+  if (compares_text_as_number (self, need, operand))
+    return;
 
   need->clause = self->n_clauses;
-  if (is_literal (self, (Range){ rest.from + value_is_first, rest.to - !value_is_first }))
+  if (is_literal (self, operand))
     need->test = g_strjoin (" ", value_is_first ? need->value : text,
                             value_is_first ? text : need->value, NULL);
   add_need (need, kind, NULL);

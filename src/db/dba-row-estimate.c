@@ -149,13 +149,16 @@ guess_share (DbaRowEstimate *self, const DbaNeed *need)
               1 / count_rows (self, table));
 }
 
-/* A table's first rows are often its oldest, so that all or none of them pass says little. */
+/* A table's first rows are often its oldest, so that all or none of them pass says little. A range
+ * that none passes is most likely the recent rows, and narrower than most. */
 static double
 get_share (DbaRowEstimate *self, const DbaNeed *need)
 {
   const Sample *test = get_test (self, need);
   gboolean is_one_sided = test->n_matches == 0 || test->n_matches == test->n_rows;
 
+  if (need->kind == DBA_NEED_RANGE && test->n_rows == TESTED_ROWS && test->n_matches == 0)
+    return UNKNOWN_SHARE;
   if (test->n_rows == 0 || (test->n_rows == TESTED_ROWS && is_one_sided))
     return guess_share (self, need);
 

@@ -45,6 +45,13 @@ static const struct
   { NULL, "SELECT max(day) FROM sales", "sales (day)" },
   { "sqlite hypopg", "SELECT * FROM sales WHERE buyer_id = 7 OR day = 12", "sales (" },
   { "sqlite hypopg", "SELECT * FROM sales WHERE id = 7 OR day = 12", "sales (day)" },
+  { "mysql", "SELECT * FROM sales WHERE day > UNIX_TIMESTAMP(now() - INTERVAL 1 HOUR)",
+    "sales (day)" },
+  { "sqlite", "SELECT * FROM sales WHERE day > unixepoch('now', '-1 hour')", "sales (day)" },
+  { "mysql", "SELECT * FROM sales WHERE day < UNIX_TIMESTAMP(now() - INTERVAL 1 HOUR)" },
+  { "mysql", "SELECT * FROM sales WHERE code = '55'", "sales (code)" },
+  { "mysql", "SELECT * FROM sales WHERE code = 55" },
+  { "mysql", "SELECT * FROM sales WHERE code IN (55, 56)" },
   { NULL, "SELECT * FROM sales WHERE day > 5" },
   { NULL, "SELECT * FROM sales WHERE day BETWEEN 5 AND 2900" },
   { NULL, "SELECT * FROM sales WHERE id = 7" },
@@ -89,6 +96,20 @@ test_suggestions (DbaTestDatabase *database)
   if (dba_test_database_is (database, "postgres"))
     dba_test_assert_rows (database->connection,
                           "SELECT count(*) FROM pg_extension WHERE extname = 'hypopg'", "0");
+}
+
+/* The sample holds only the oldest rows, and none of those is wanted. */
+static void
+test_recent_rows (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = dba_guard_new ("log", database->connection, NULL, NULL);
+  g_autoptr (DbaToolResult) result = NULL;
+
+  dba_test_execute (database->connection,
+                    "CREATE TABLE events AS WITH RECURSIVE s (at) AS (SELECT 1 UNION ALL "
+                    "SELECT at + 1 FROM s WHERE at < 210000) SELECT at, 0 AS kind FROM s");
+  result = propose (guard, "SELECT * FROM events WHERE at > 209000", NULL);
+  dba_test_assert_holds (result->text, "ON events (at)");
 }
 
 /* The pool lends its most recent connection first, and that is the trial's. */
@@ -266,6 +287,7 @@ main (int argc, char *argv[])
   dba_test_add_database ("/tools/advice/functions", DBA_TEST_ENGINES, test_forbidden_functions);
   dba_test_add_database ("/tools/advice/masked", DBA_TEST_ENGINES, test_plans_are_masked);
   dba_test_add_database ("/tools/advice/awkward-names", DBA_TEST_ENGINES, test_awkward_names);
+  dba_test_add_database ("/tools/advice/recent-rows", "sqlite", test_recent_rows);
 
   return g_test_run ();
 }
