@@ -58,8 +58,11 @@ static const DbaRemedy remedies[] = {
   { "missing_index", CREATE_INDEX },
   { "redundant_index", DROP_INDEX },
   { "sequence_limit",
-    "ALTER TABLE " TABLE " MODIFY {column_name} {=_wider_type} NOT NULL AUTO_INCREMENT;",
-    .caveat = N_ ("If the column has a comment, repeat it in the statement.") },
+    "[[{!_is_held}ALTER TABLE " TABLE
+    " MODIFY {column_name} {=_wider_type} NOT NULL AUTO_INCREMENT;]]",
+    .caveat = N_ ("[[{!_is_held}If the column has a comment, repeat it in the "
+                  "statement.]][[{?_is_held}A foreign key leads to this column. Drop the key, "
+                  "change both of its ends to {=_wider_type}, and add it again.]]") },
   { "stale_statistics", "ANALYZE TABLE " TABLE ";" },
   { "table_bloat", "OPTIMIZE TABLE " TABLE ";",
     N_ ("The table is rebuilt, which needs room for a copy and, except on InnoDB, blocks writes. "

@@ -77,8 +77,11 @@ static const DbaRemedy remedies[] = {
   { "missing_index", CREATE_INDEX },
   { "no_statistics", "ANALYZE " TABLE ";" },
   { "redundant_index", DROP_INDEX },
-  { "sequence_limit", "[[ALTER TABLE " TABLE " ALTER COLUMN {_narrow_column} TYPE bigint;\n]]"
-                      "ALTER SEQUENCE {schema_name}.{sequence_name} AS bigint NO MAXVALUE;" },
+  { "sequence_limit",
+    "[[{!_is_held}ALTER TABLE " TABLE " ALTER COLUMN {_narrow_column} TYPE bigint;\n]]"
+    "[[{!_is_held}ALTER SEQUENCE {schema_name}.{sequence_name} AS bigint NO MAXVALUE;]]",
+    .caveat = N_ ("[[{?_is_held}A view, a policy or a trigger uses this column. Drop that, change "
+                  "the column and its sequence to bigint, and create it again.]]") },
   { "stale_statistics", "ANALYZE " TABLE ";" },
   { "table_bloat", "VACUUM (FULL, ANALYZE) " TABLE ";",
     N_ ("VACUUM FULL blocks all reads and writes of the table until it ends, and needs room for a "

@@ -41,6 +41,9 @@ DELETE FROM emptied WHERE id % 20 <> 0;
 
 CREATE TABLE `Full` (id smallint unsigned AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 65000;
 -- finds sequence_limit|Full|
+CREATE TABLE referred (id tinyint AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 125;
+CREATE TABLE referring (id tinyint PRIMARY KEY, FOREIGN KEY (id) REFERENCES referred (id));
+-- finds sequence_limit|referred|
 CREATE TABLE roomy (id smallint unsigned AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 32000;
 
 CREATE TABLE grown (id int PRIMARY KEY) STATS_AUTO_RECALC = 0;

@@ -90,6 +90,10 @@ SELECT setval('"Full_id_seq"', 2100000000), setval('"Full_big_seq"', 2100000000)
        setval('"Full_small_seq"', 30000);
 -- finds sequence_limit|Full|Full_id_seq
 -- finds sequence_limit|Full|Full_small_seq
+CREATE TABLE viewed (id smallserial);
+CREATE VIEW viewing AS SELECT id FROM viewed;
+SELECT setval('viewed_id_seq', 30000);
+-- finds sequence_limit|viewed|viewed_id_seq
 
 CREATE TABLE grown (id int) WITH (autovacuum_enabled = off);
 SELECT pg_stat_force_next_flush();

@@ -1,6 +1,13 @@
+-- The server refuses to change the type of a column that a foreign key leads to.
 SELECT schema_name, table_name, column_name, reached, maximum,
        ROUND(100 * reached / maximum, 1) AS used_percent,
        CONCAT('bigint', IF(is_unsigned, ' unsigned', '')) AS _wider_type,
+       IF((CAST(table_name AS BINARY), CAST(LOWER(column_name) AS BINARY)) IN (
+            SELECT CAST(k.referenced_table_name AS BINARY),
+                   CAST(LOWER(k.referenced_column_name) AS BINARY)
+            FROM information_schema.key_column_usage AS k
+            WHERE k.table_schema = ? AND k.referenced_table_schema = k.table_schema), 1, NULL)
+         AS _is_held,
        CASE WHEN reached >= 0.9 * maximum THEN 3 WHEN reached >= 0.75 * maximum THEN 2 END
          AS grade_sequence_limit
 FROM (SELECT t.table_schema AS schema_name, t.table_name AS table_name, c.column_name,

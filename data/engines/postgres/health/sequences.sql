@@ -1,10 +1,17 @@
 -- Reading a sequence holds a lock until the end, and the server's table of locks is finite; so only
--- those that can run out are read, the busiest first.
+-- those that can run out are read, the busiest first. A column that a view, a policy or a trigger
+-- names cannot be widened by one statement.
 WITH locked AS (SELECT relation FROM pg_locks
                 WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL),
 narrow AS MATERIALIZED (
   SELECT s.seqrelid, s.seqmin, n.nspname, x.relname, t.relname AS table_name, a.attname,
          CASE WHEN type.maximum IS NOT NULL THEN a.attname END AS narrow_column,
+         type.maximum IS NOT NULL AND EXISTS (
+           SELECT FROM pg_depend AS other
+           WHERE other.refclassid = 'pg_class'::regclass AND other.refobjid = t.oid
+             AND other.refobjsubid = a.attnum
+             AND other.classid IN ('pg_rewrite'::regclass, 'pg_policy'::regclass,
+                                   'pg_trigger'::regclass)) AS is_held,
          least(s.seqmax, type.maximum) AS maximum
   FROM pg_sequence AS s
   JOIN pg_class AS x ON x.oid = s.seqrelid
@@ -26,7 +33,7 @@ narrow AS MATERIALIZED (
 )
 SELECT nspname AS schema_name, table_name, attname AS column_name, relname AS sequence_name,
        reached, maximum, round(100 * used, 1) AS used_percent, narrow_column AS _narrow_column,
-       relname AS _object,
+       relname AS _object, CASE WHEN is_held THEN 1 END AS _is_held,
        CASE WHEN used >= 0.9 THEN 3 WHEN used >= 0.75 THEN 2 END AS grade_sequence_limit
 FROM counted,
      LATERAL (SELECT (reached::numeric - seqmin + 1) / greatest(maximum::numeric - seqmin + 1, 1))
