@@ -60,6 +60,7 @@
     <file>engines/postgres/index-progress.sql</file>
     <file>engines/postgres/indexes.sql</file>
     <file>engines/postgres/keys.sql</file>
+    <file>engines/postgres/partitions.sql</file>
     <file>engines/postgres/relation-state.sql</file>
     <file>engines/postgres/routines.sql</file>
     <file>engines/postgres/schemas.sql</file>

@@ -56,6 +56,9 @@ struct _DbaIndexer
    * not what the catalog makes them seem. */
   const char *unusable_sql;
 
+  /* Lists the partitions that plans name in place of a table; or NULL. */
+  const char *partitions_sql;
+
   /* Optional, all three. try_out() gives the query's plan as if the @specs, of DbaIndexSpec, were
    * there, and the size of the first or -1. It leaves nothing behind, whatever happens. An index
    * that it cannot imagine is G_IO_ERROR_NOT_SUPPORTED. */

@@ -550,6 +550,7 @@ dba_query_needs_new (const DbaIndexLab *lab, const DbaPlan *plan)
 {
   DbaQueryNeeds *self = g_new0 (DbaQueryNeeds, 1);
   Reader reader = { self, lab };
+  guint n_planned = 0;
 
   self->sources = g_ptr_array_new_with_free_func (source_free);
   self->limit = read_limit (lab);
@@ -560,12 +561,17 @@ dba_query_needs_new (const DbaIndexLab *lab, const DbaPlan *plan)
       ensure_source (self, find_table (lab->catalog, node->schema, node->relation), node->alias);
     }
 
+  n_planned = self->sources->len;
   read_statement (&reader, lab->query.sql);
   read_views (&reader);
   reader.is_printed = TRUE;
   for (guint i = 0; i < plan->nodes->len && reader.n_clauses < MAX_CLAUSES; i++)
     if (lab->engine->indexer->evidence != DBA_EVIDENCE_COPY)
       read_node (&reader, plan->nodes->pdata[i]);
+
+  /* A partitioned table is not in the plan, and its partitions could use up all the trials. */
+  for (guint i = n_planned; i < self->sources->len; i++)
+    g_ptr_array_insert (self->sources, i - n_planned, g_ptr_array_steal_index (self->sources, i));
 
   return self;
 }

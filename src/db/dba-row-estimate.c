@@ -368,10 +368,31 @@ count_node (DbaRowEstimate *self, const DbaNeedSource *source, const DbaPlanNode
   return fewest;
 }
 
+/* Those that an index on the table would also be built on; NULL if the engine has none. */
+static GStrv
+list_partitions (DbaRowEstimate *self, const DbaIndexSpec *spec)
+{
+  const char *path = self->lab->engine->indexer->partitions_sql;
+
+  return spec != NULL && path != NULL ? dba_indexer_ask (self->lab->session, path, spec->schema,
+                                                         spec->table, self->lab->cancellable, NULL)
+                                      : NULL;
+}
+
+static gboolean
+reaches (const DbaIndexSpec *spec, GStrv partitions, const DbaTable *table)
+{
+  g_autofree char *name = g_strconcat (table->schema, "\x1f", table->name, NULL);
+
+  return (g_str_equal (table->name, spec->table) && g_str_equal (table->schema, spec->schema))
+         || (partitions != NULL && g_strv_contains ((const char *const *) partitions, name));
+}
+
 static double
 count_plan (DbaRowEstimate *self, const DbaPlan *plan, GPtrArray *imagined,
             const DbaIndexSpec *spec)
 {
+  g_auto (GStrv) partitions = list_partitions (self, spec);
   double n_read = 0;
   double n_kept = 0;
   double n_sorts = 0;
@@ -387,8 +408,7 @@ count_plan (DbaRowEstimate *self, const DbaPlan *plan, GPtrArray *imagined,
         continue;
 
       rows = count_node (self, source, node, imagined);
-      if (spec != NULL && g_str_equal (source->table->name, spec->table)
-          && g_str_equal (source->table->schema, spec->schema))
+      if (spec != NULL && reaches (spec, partitions, source->table))
         {
           Service service = serve (self, source, spec, FALSE);
           double served = count_served (self, source, service);

@@ -120,6 +120,20 @@ resolve_column (const DbaTable *table, char **name, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_prefix (const DbaTable *table, const DbaIndexKey *key, GError **error)
+{
+  const char *type = dba_table_get_column (table, key->column)->type;
+
+  if (key->prefix == 0
+      || g_regex_match_simple ("^\\w*(char|text|binary|blob|geom|point|line|polygon)", type, 0, 0))
+    return TRUE;
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
+               _ ("“%s” is %s, and only text and bytes take a prefix length"), key->column, type);
+  return FALSE;
+}
+
 const DbaTable *
 dba_table_indexes_resolve (DbaIndexSpec *spec, DbaCatalog *catalog, GError **error)
 {
@@ -139,7 +153,8 @@ dba_table_indexes_resolve (DbaIndexSpec *spec, DbaCatalog *catalog, GError **err
     {
       DbaIndexKey *key = spec->keys->pdata[i];
 
-      if (key->column != NULL && !resolve_column (table, &key->column, error))
+      if (key->column != NULL
+          && !(resolve_column (table, &key->column, error) && check_prefix (table, key, error)))
         return NULL;
     }
   for (guint i = 0; i < spec->included->len; i++)

@@ -137,6 +137,11 @@ dba_index_spec_dup_probe (const DbaIndexSpec *self)
   append_clause (sql, " FROM %s", table);
   append_clause (sql, " WHERE (%s)", self->where);
 
+  /* So the server says if a B-tree's key is of a type that has no order. */
+  for (guint i = 0, n = 0; self->grammar->has_classes && !self->method && i < self->keys->len; i++)
+    if (((DbaIndexKey *) self->keys->pdata[i])->traits == NULL)
+      g_string_append_printf (sql, "%s %u", n++ > 0 ? "," : " ORDER BY", i + 1);
+
   return g_string_free (g_string_append (sql, " LIMIT 0"), FALSE);
 }
 

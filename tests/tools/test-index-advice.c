@@ -214,6 +214,37 @@ test_review (DbaTestDatabase *database)
 }
 
 static void
+test_unfit_keys (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = dba_guard_new ("docs", database->connection, NULL, NULL);
+
+  dba_test_execute (database->connection, "CREATE TABLE docs (n INTEGER, body JSON, title TEXT)");
+  if (dba_test_database_is (database, "postgres"))
+    assert_proposal (guard, NULL, "CREATE INDEX ON docs (n, body)", "ordering operator");
+  else
+    {
+      assert_proposal (guard, NULL, "CREATE INDEX ON docs (n(5))", "take a prefix length");
+      assert_proposal (guard, NULL, "CREATE INDEX ON docs (title(5))", "would have");
+    }
+}
+
+/* There are more partitions than trials, and no one of them is worth an index. */
+static void
+test_partitions (DbaTestDatabase *database)
+{
+  g_autoptr (DbaGuard) guard = dba_guard_new ("log", database->connection, NULL, NULL);
+
+  dba_test_execute (database->connection,
+                    "CREATE TABLE events (id INTEGER, kind INTEGER) PARTITION BY LIST (id)");
+  for (guint i = 0; i < 70; i++)
+    dba_test_execute (database->connection,
+                      "CREATE TABLE events_%u PARTITION OF events FOR VALUES IN (%u)", i, i);
+  dba_test_execute (database->connection,
+                    "INSERT INTO events SELECT n %% 70, n FROM generate_series(1, 7000) AS n");
+  assert_proposal (guard, "SELECT * FROM events WHERE kind = 7", NULL, ".events (kind)");
+}
+
+static void
 test_forbidden_functions (DbaTestDatabase *database)
 {
   g_autoptr (DbaGuard) guard = dba_test_tuning_guard_new (database);
@@ -287,6 +318,8 @@ main (int argc, char *argv[])
   dba_test_add_database ("/tools/advice/functions", DBA_TEST_ENGINES, test_forbidden_functions);
   dba_test_add_database ("/tools/advice/masked", DBA_TEST_ENGINES, test_plans_are_masked);
   dba_test_add_database ("/tools/advice/awkward-names", DBA_TEST_ENGINES, test_awkward_names);
+  dba_test_add_database ("/tools/advice/unfit-keys", DBA_TEST_SERVERS, test_unfit_keys);
+  dba_test_add_database ("/tools/advice/partitions", "postgres", test_partitions);
   dba_test_add_database ("/tools/advice/recent-rows", "sqlite", test_recent_rows);
 
   return g_test_run ();

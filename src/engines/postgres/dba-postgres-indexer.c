@@ -278,6 +278,7 @@ const DbaIndexer dba_postgres_indexer = {
   .pattern_traits = "text_pattern_ops",
   .fit = fit,
   .unusable_sql = "engines/postgres/unusable-indexes.sql",
+  .partitions_sql = "engines/postgres/partitions.sql",
   .evidence = DBA_EVIDENCE_HYPOTHETICAL,
   .open_lab = open_lab,
   .try_out = try_out,
