@@ -59,9 +59,9 @@ foreach folder, names : suites
   endforeach
 endforeach
 
-foreach name : ['catalog', 'chat', 'guard', 'search']
-  executable(f'bench-@name@', f'bench/bench-@name@.c', dependencies: [support_dep, ui_dep],
-             build_by_default: false)
+foreach name : ['catalog', 'chat', 'guard', 'plan', 'search']
+  executable(f'bench-@name@', f'bench/bench-@name@.c', 'bench/stalls.c',
+             dependencies: [support_dep, ui_dep], build_by_default: false)
 endforeach
 
 # These link only with clang; see build-aux/fuzz.

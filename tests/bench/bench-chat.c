@@ -6,6 +6,7 @@
  * It needs a display. An argument picks the cases whose names hold it.
  * It exits with 1 if a stall is over the target. */
 
+#include "bench/stalls.h"
 #include "support/test-support.h"
 #include "ui/chat/dba-chat-pane-private.h"
 #include "ui/chat/dba-chat-rows.h"
@@ -15,13 +16,11 @@
 #include "base/dba-json.h"
 
 #include <libsoup/soup.h>
-#include <time.h>
 
 #define N_TURNS 500
 #define N_TOKENS 20000
 #define TOKEN_BYTES 4
 #define TOKENS_A_SECOND 2000
-#define TARGET_MS 50.0
 
 #define SENTENCE "Sales rose by **12%** in the spring, led by `orders` from returning customers. "
 #define ROW "| Mira Okafor | Lagos | 232.60 | 14 |\n"
@@ -119,97 +118,6 @@ serve (gpointer urls)
   return NULL;
 }
 
-/* The watch on the main loop. */
-
-static struct
-{
-  double wall, cpu;
-} awoke, longest;
-
-static double
-read_clock (clockid_t clock)
-{
-  struct timespec now;
-
-  clock_gettime (clock, &now);
-
-  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
-}
-
-static int
-poll_cb (GPollFD *fds, guint n_fds, int timeout)
-{
-  int n_ready = 0;
-
-  longest.wall = MAX (longest.wall, read_clock (CLOCK_MONOTONIC) - awoke.wall);
-  longest.cpu = MAX (longest.cpu, read_clock (CLOCK_THREAD_CPUTIME_ID) - awoke.cpu);
-  n_ready = g_poll (fds, n_fds, timeout);
-  awoke.wall = read_clock (CLOCK_MONOTONIC);
-  awoke.cpu = read_clock (CLOCK_THREAD_CPUTIME_ID);
-
-  return n_ready;
-}
-
-static gboolean
-count_frame_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer n_left)
-{
-  return --*(int *) n_left > 0;
-}
-
-static void
-run_frames (GtkWidget *widget, int n_frames)
-{
-  gtk_widget_add_tick_callback (widget, count_frame_cb, &n_frames, NULL);
-  while (n_frames > 0)
-    g_main_context_iteration (NULL, TRUE);
-}
-
-static void
-start_watch (GtkWidget *widget)
-{
-  run_frames (widget, 5);
-  longest.wall = longest.cpu = 0;
-}
-
-/* Returns: whether the target was met. */
-static gboolean
-report (const char *name, double peer_ms)
-{
-  g_print ("%-24s longest stall %6.1f ms (%6.1f ms of CPU), %.2f of the target, %.3f of the peer\n",
-           name, longest.wall, longest.cpu, longest.wall / TARGET_MS, longest.wall / peer_ms);
-
-  return longest.wall <= TARGET_MS;
-}
-
-static GtkWidget *
-show_window (GtkWidget *child)
-{
-  GtkWidget *window = g_object_new (ADW_TYPE_WINDOW, "content", child, "default-width", 700,
-                                    "default-height", 800, NULL);
-
-  gtk_window_present (GTK_WINDOW (window));
-
-  return window;
-}
-
-/* Returns: the longest stall while @content is shown all at once, from when it was begun. */
-static double
-time_peer (GtkWidget *(*build) (gpointer data), gpointer data)
-{
-  GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
-  GtkWidget *window = show_window (scroller);
-  double stall = 0;
-
-  start_watch (window);
-  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (scroller), build (data));
-  run_frames (window, 3);
-  stall = longest.wall;
-  gtk_window_destroy (GTK_WINDOW (window));
-
-  return stall;
-}
-
 static GtkWidget *
 build_every_row (gpointer conversation)
 {
@@ -266,42 +174,42 @@ measure_conversation (DbaChatPane *pane, DbaConversation *conversation)
 {
   GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (pane->scroller);
   GtkWidget *widget = GTK_WIDGET (pane);
-  typeof (longest) opening, scrolling, jumping;
+  DbaStall opening, scrolling, jumping;
   double peer_ms = 0;
   gboolean met = TRUE;
 
-  start_watch (widget);
+  dba_stalls_start (widget);
   dba_chat_pane_set_conversation (pane, conversation);
-  run_frames (widget, 60);
-  opening = longest;
+  dba_stalls_run_frames (widget, 60);
+  opening = dba_stalls_longest;
   g_assert_cmpfloat (gtk_adjustment_get_upper (adjustment), >, N_TURNS * 100);
 
-  start_watch (widget);
+  dba_stalls_start (widget);
   for (guint i = 0; i < 400; i++)
     {
       gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) - 120);
-      run_frames (widget, 1);
+      dba_stalls_run_frames (widget, 1);
     }
-  scrolling = longest;
+  scrolling = dba_stalls_longest;
 
-  start_watch (widget);
+  dba_stalls_start (widget);
   for (guint i = 0; i < 100; i++)
     {
       gtk_adjustment_set_value (adjustment,
                                 g_random_double () * gtk_adjustment_get_upper (adjustment));
-      run_frames (widget, 3);
+      dba_stalls_run_frames (widget, 3);
     }
-  jumping = longest;
+  jumping = dba_stalls_longest;
 
   /* The peer goes last, or it would have loaded the fonts and the highlighter for us. */
-  peer_ms = time_peer (build_every_row, conversation);
-  longest = opening;
-  met &= report ("500 turns: open", peer_ms);
-  longest = scrolling;
-  met &= report ("500 turns: scroll", peer_ms);
-  longest = jumping;
+  peer_ms = dba_stalls_time_peer (build_every_row, conversation);
+  dba_stalls_longest = opening;
+  met &= dba_stalls_report ("500 turns: open", peer_ms);
+  dba_stalls_longest = scrolling;
+  met &= dba_stalls_report ("500 turns: scroll", peer_ms);
+  dba_stalls_longest = jumping;
 
-  return report ("500 turns: jump", peer_ms) && met;
+  return dba_stalls_report ("500 turns: jump", peer_ms) && met;
 }
 
 static gboolean
@@ -314,20 +222,20 @@ measure_stream (DbaChatPane *pane, guint index)
   while (text->len < N_TOKENS * TOKEN_BYTES)
     g_string_append (text, answers[index].part);
   long_answer = g_strchomp (text->str);
-  peer_ms = time_peer (build_one_label, text->str);
+  peer_ms = dba_stalls_time_peer (build_one_label, text->str);
   dba_chat_pane_set_conversation (pane, NULL);
 
-  start_watch (GTK_WIDGET (pane));
+  dba_stalls_start (GTK_WIDGET (pane));
   /* It runs a query first, so that every figure of the answer is checked and marked. */
   dba_chat_pane_ask (pane, "Question number 1: what is there to say?");
   while (dba_chat_pane_is_busy (pane))
     g_main_context_iteration (NULL, TRUE);
-  run_frames (GTK_WIDGET (pane), 5);
+  dba_stalls_run_frames (GTK_WIDGET (pane), 5);
 
   steps = dba_transcript_get_steps (pane->transcript);
   g_assert_cmpstr (((DbaStep *) steps->pdata[steps->len - 1])->message->text, ==, text->str);
 
-  return report (answers[index].name, peer_ms);
+  return dba_stalls_report (answers[index].name, peer_ms);
 }
 
 static DbaCore *
@@ -375,8 +283,7 @@ main (int argc, char *argv[])
 
   pane = DBA_CHAT_PANE (dba_chat_pane_new (core));
   dba_chat_pane_set_database (pane, guard);
-  run_frames (show_window (GTK_WIDGET (pane)), 60);
-  g_main_context_set_poll_func (NULL, poll_cb);
+  dba_stalls_run_frames (dba_stalls_show_window (GTK_WIDGET (pane)), 60);
 
   if (conversation != NULL)
     met = measure_conversation (pane, conversation);

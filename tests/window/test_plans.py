@@ -72,6 +72,15 @@ def test_saved_plan_with_no_database(launch, tmp_path):
     window.wait(lambda: picture.exists() and picture.read_bytes().endswith(b"IEND\xaeB`\x82"))
     assert count_colors(picture)["#ed333b"] > 100  # the bar of the scan, which takes most time
 
+    saved = tmp_path / "saved.json"
+    window.click("Plan Menu")
+    window.click("Save Plan…")
+    choose(window, "Save", saved)
+    window.wait(lambda: saved.exists() and saved.read_text().strip() == SAMPLE.read_text().strip())
+    window.activate("win.open-plan")
+    choose(window, "Open", saved)
+    window.find("saved.json")
+
     window.click("Back")
     window.click("Paste Plan")
     window.find("Pasted Plan")
@@ -106,6 +115,8 @@ def test_editor_and_agent(launch, shop, model):
     window.click("Plan Menu")
     window.click("Compare with Previous Plan")
     window.wait(lambda: len([*window.search("Graph of a plan with 2 steps")]) == 2, "two plans")
+    window.click("Check a Rewrite…")
+    window.find("Rewritten Query")
 
     model.script(call("explain_query", sql="SELECT * FROM customers ORDER BY name"),
                  say("It sorts."))
