@@ -37,8 +37,8 @@ time_ours (DbaConnection *connection)
 static gint64
 time_bare (PGconn *conn)
 {
-  const char *const names[] = { "server",  "schemas", "tables",   "columns",
-                                "indexes", "keys",    "routines", "triggers" };
+  const char *const names[] = { "fingerprint", "server", "schemas",  "tables",  "columns",
+                                "indexes",     "keys",   "routines", "triggers" };
   gint64 start = g_get_monotonic_time ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)

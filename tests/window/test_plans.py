@@ -19,7 +19,7 @@ def choose(window, button, path):
     window.wait(lambda: window.desktop.run("xdotool", "getwindowfocus") != window.id, "the chooser")
     window.key("ctrl+l", "ctrl+a")
     window.type(str(path))
-    window.key("Return")
+    window.click(button)
     window.wait_gone(button, "button")
 
 
