@@ -157,6 +157,33 @@ test_what_a_choice_shows (void)
 }
 
 static void
+test_example (void)
+{
+  const char *const cases[][2] = {
+    { "Who spent most?", "SELECT n" },
+    { "Write a query for the totals", "SELECT written" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (DbaTranscript) transcript = dba_transcript_new ();
+      GListModel *items = dba_transcript_get_items (transcript);
+      DbaStep *question = new_question (cases[i][0]), *reply = new_reply ("Here");
+      g_autoptr (DbaChatItem) footer = NULL;
+
+      question->route = dba_route_new (cases[i][0], NULL, NULL);
+      reply->parts = dba_parts_new ();
+      reply->parts->sql = g_strdup ("SELECT written");
+      add_step (transcript, question);
+      run_query (transcript, 1);
+      add_step (transcript, reply);
+
+      footer = g_list_model_get_item (items, g_list_model_get_n_items (items) - 1);
+      g_assert_cmpstr (footer->example->text, ==, cases[i][1]);
+    }
+}
+
+static void
 count_cb (GListModel *items, guint position, guint removed, guint added, guint *n_added)
 {
   *n_added += added;
@@ -242,6 +269,7 @@ main (int argc, char *argv[])
   g_test_add_func ("/transcript/rows-are-not-repeated", test_rows_are_not_repeated);
   g_test_add_func ("/transcript/only-the-last-block-changes", test_only_the_last_block_changes);
   g_test_add_func ("/transcript/what-a-choice-shows", test_what_a_choice_shows);
+  g_test_add_func ("/transcript/example", test_example);
   g_test_add_func ("/transcript/failure", test_failure);
   g_test_add_func ("/transcript/rewind", test_rewind);
   g_test_add_func ("/transcript/load", test_load);

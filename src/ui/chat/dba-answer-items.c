@@ -1,5 +1,6 @@
 #include "ui/chat/dba-answer-items.h"
 
+#include "agent/dba-briefing.h"
 #include "agent/dba-response.h"
 #include "llm/dba-model.h"
 #include "ui/chat/dba-chat-format.h"
@@ -179,11 +180,22 @@ add_components (Answer *self)
     dba_chat_items_add (self->items, DBA_ITEM_NOTE, self->index, missing[i]);
 }
 
+/* Where a statement was asked for, one that ran may have been only a look at the data. */
+static const char *
+get_example_sql (const DbaResponse *response)
+{
+  if (response->route != NULL && response->parts->sql != NULL
+      && dba_briefing_wants_statement (response->route))
+    return response->parts->sql;
+
+  return response->result != NULL ? response->result->sql : response->query;
+}
+
 static DbaChatItem *
 add_footer (Answer *self)
 {
   const DbaMessage *message = self->step->message;
-  const DbaToolResult *result = self->response->result;
+  const char *sql = get_example_sql (self->response);
   DbaChatItem *item = dba_chat_items_add (self->items, DBA_ITEM_FOOTER, self->index, NULL);
   g_autofree char *model = self->response->parts->without_model
                                ? g_strdup (_ ("Made without a model"))
@@ -197,9 +209,8 @@ add_footer (Answer *self)
   duration = dba_chat_format_duration (elapsed_us);
   item->detail = g_strjoin (" · ", duration, model, NULL);
   item->step = dba_step_ref (self->step);
-  if (self->response->query != NULL && !self->response->parts->without_model)
-    item->example = dba_lesson_new_example (get_step (self, self->question)->message->text,
-                                            result != NULL ? result->sql : self->response->query);
+  if (sql != NULL && !self->response->parts->without_model)
+    item->example = dba_lesson_new_example (get_step (self, self->question)->message->text, sql);
 
   return item;
 }
