@@ -3,7 +3,6 @@
 #include "base/dba-error.h"
 #include "base/dba-json.h"
 #include "knowledge/dba-report.h"
-#include "tools/dba-param-objects.h"
 
 /* Of the budget, for a section's heading and the line after its rows. */
 #define SECTION_BYTES 400

@@ -4,7 +4,6 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
-#include "tools/dba-param-objects.h"
 
 #include <string.h>
 

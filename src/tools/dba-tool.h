@@ -48,6 +48,7 @@ typedef enum
   DBA_PARAM_INTEGER,
   DBA_PARAM_BOOLEAN,
   DBA_PARAM_STRINGS,
+  DBA_PARAM_OBJECTS, /* an array; their members are the next rows, named "array.member" */
 } DbaParamType;
 
 typedef struct
