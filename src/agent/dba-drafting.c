@@ -261,7 +261,7 @@ write_drafts (Drafting *self, GError **error)
     }
 
   /* Rows that are empty with nothing to advise on may well be the truth. */
-  return !wants_more (self, 1) || (first->rows != NULL && first->advice == NULL)
+  return !wants_more (self, 1) || (first != NULL && first->rows != NULL && first->advice == NULL)
          || correct (self, error);
 }
 

@@ -291,8 +291,11 @@ advise_on_pattern (Repair *self, guint index, const char *literal)
   g_autoptr (GPtrArray) near = g_ptr_array_new ();
   g_autofree char *glob = g_strdelimit (g_strdelimit (g_strdup (literal), "%", '*'), "_", '?');
 
+  if (values == NULL)
+    return;
+
   self->n_faults++;
-  for (guint i = 0; values != NULL && i < values->len; i++)
+  for (guint i = 0; i < values->len; i++)
     if (fnmatch (glob, values->pdata[i], 0) == 0)
       return;
     else if (fnmatch (glob, values->pdata[i], FNM_CASEFOLD) == 0)
