@@ -4,10 +4,11 @@
 # shellcheck disable=SC2034
 build_packages=(
   adwaita-icon-theme ca-certificates fonts-cantarell g++ gcc gettext glib-networking
-  libadwaita-1-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libedit-dev libgda-5.0-dev
-  libgtk-4-dev libgtksourceview-5-dev libhiredis-dev libjson-glib-dev libmariadb-dev
-  libpg-query-dev libpq-dev librsvg2-common libsecret-1-dev libsoup-3.0-dev libsqlite3-dev
-  libtomlplusplus-dev libxlsxwriter-dev meson ninja-build openssh-client pkg-config
+  libadwaita-1-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcsv-dev libedit-dev
+  libgda-5.0-dev libgnutls28-dev libgtk-4-dev libgtksourceview-5-dev libhiredis-dev
+  libjson-glib-dev libmariadb-dev libmongoc-dev libpg-query-dev libpq-dev librsvg2-common
+  libsecret-1-dev libsoup-3.0-dev libsqlite3-dev libtomlplusplus-dev libxlsxwriter-dev libxml2-dev
+  libyaml-dev meson ninja-build openssh-client pkg-config unixodbc-dev
 )
 
 # shellcheck disable=SC2034

@@ -54,6 +54,8 @@ dba_analysis_free (DbaAnalysis *self)
   g_hash_table_unref (trace->traced);
   g_free (trace);
 
+  if (self->notes != NULL)
+    self->free_notes (self->notes);
   g_free (self->default_schema);
   g_ptr_array_unref (self->expected);
   g_hash_table_unref (self->answers);
@@ -191,7 +193,9 @@ dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_c
     n_last++;
 
   add_all (origins, self->trace->strays->origins);
-  if (n_first == outputs->len ? n_columns != n_first : n_columns < n_first + n_last)
+  if (self->engine->analyzer->trace_column != NULL)
+    self->engine->analyzer->trace_column (self, columns[index].name, origins);
+  else if (n_first == outputs->len ? n_columns != n_first : n_columns < n_first + n_last)
     add_all (origins, self->reads);
   else if (index < n_first)
     add_all (origins, ((DbaField *) outputs->pdata[index])->origins);

@@ -39,6 +39,10 @@ typedef struct
   GHashTable *reads;    /* the DbaOrigins that it reads, if only to filter by them */
   gboolean gives_rows;  /* of the user's tables, as opposed to their structure or a plan */
   DbaTrace *trace;
+
+  /* The analyzer's own, for its trace_column(). */
+  gpointer notes;
+  GDestroyNotify free_notes;
 } DbaAnalysis;
 
 DbaAnalysis *dba_analysis_new (const DbaEngine *engine, DbaIntent intent);

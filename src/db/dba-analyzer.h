@@ -17,11 +17,21 @@ struct _DbaAnalyzer
   /* Optional: holds the finished analysis against what the engine itself says of the statement. */
   gboolean (*confirm) (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error);
 
+  /* Optional, for languages whose results have no fixed columns. Adds to @origins the DbaOrigins
+   * whose values may be in the result's column of that name. It may give a relation a field that
+   * its description lacked. The session is gone by then. */
+  void (*trace_column) (DbaAnalysis *analysis, const char *name, GHashTable *origins);
+
   /* Whether the engine's message cannot hold a value from a row. */
   gboolean (*error_is_plain) (const GError *error);
 
   /* Optional: before a statement, this has the engine compile it and read no row. */
   const char *compile_prefix;
+
+  /* Optional, in place of that prefix. Blocks. Has the engine check a statement that the analysis
+   * has passed, without running it. */
+  gboolean (*compile) (DbaSession *session, const DbaStatement *statement,
+                       GCancellable *cancellable, GError **error);
 
   /* The engine's code for a write that its read-only mode stopped. */
   const char *read_only_code;

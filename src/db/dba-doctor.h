@@ -45,6 +45,10 @@ typedef struct
 
   /* Optional. Runs once every check has its rows, for findings that take more than a grade. */
   void (*judge) (DbaExam *exam, GPtrArray *rows);
+
+  /* Optional, in place of a query. Blocks. Gives finished rows, with columns named as above. */
+  DbaResult *(*fetch) (DbaSession *session, guint timeout_ms, GCancellable *cancellable,
+                       GError **error);
 } DbaCheck;
 
 typedef struct
@@ -54,15 +58,6 @@ typedef struct
   const char *trade_off; /* optional: in place of the ailment's */
   const char *caveat;    /* optional: after it */
 } DbaRemedy;
-
-struct _DbaDoctor
-{
-  const DbaCheck *checks;    /* in order of urgency; ends in a zeroed one */
-  const DbaRemedy *remedies; /* ends in a zeroed one */
-  gboolean has_setup;        /* setup.sql precedes each check but the first */
-  const char *counters;      /* optional: how long they have run, which becomes that fact */
-  const char *damage_code; /* optional: the engine's code for a failure that is itself a finding */
-};
 
 /* How a kind of finding is put, on any engine. */
 typedef struct
@@ -74,6 +69,16 @@ typedef struct
   gboolean creates_index;
   gboolean is_slow;
 } DbaAilment;
+
+struct _DbaDoctor
+{
+  const DbaCheck *checks;     /* in order of urgency; ends in a zeroed one */
+  const DbaRemedy *remedies;  /* ends in a zeroed one */
+  const DbaAilment *ailments; /* optional: kinds of this engine alone; ends in a zeroed one */
+  gboolean has_setup;         /* setup.sql precedes each check but the first */
+  const char *counters;       /* optional: how long they have run, which becomes that fact */
+  const char *damage_code; /* optional: the engine's code for a failure that is itself a finding */
+};
 
 /* They lie in one array, in order of urgency. */
 const DbaAilment *dba_ailments_find (const char *kind);

@@ -64,7 +64,8 @@ struct _DbaDriver
   gboolean (*is_usable) (gpointer handle);
   gboolean (*is_in_transaction) (gpointer handle);
 
-  /* Read-only or not by the target's mode. A rollback also clears what the transaction left. */
+  /* Read-only or not by the target's mode. A rollback also clears what the transaction left.
+   * These three and is_in_transaction() are NULL on an engine that lacks transactions. */
   gboolean (*begin) (gpointer handle, GError **error);
   gboolean (*commit) (gpointer handle, GError **error);
   gboolean (*rollback) (gpointer handle, GError **error);
@@ -75,15 +76,19 @@ struct _DbaDriver
   gboolean (*next) (gpointer handle, DbaRun *run, GError **error);
   void (*finish) (gpointer handle);
 
-  /* The catalog comes from the queries in data/engines/ID; see dba-catalog-loader.c. If this is
-   * set, they run once for each schema, which stands for each of their parameters. */
+  /* The catalog comes from those queries that data/engines/ID has; see dba-catalog-loader.c. If
+   * this is set, they run once for each schema, which stands for each of their parameters. */
   gboolean catalog_by_schema;
+
+  /* Optional, before those queries. Sets the server's version and the default schema. */
+  gboolean (*describe_server) (DbaSession *session, DbaCatalog *catalog, GCancellable *cancellable,
+                               GError **error);
 
   /* Optional. Adds what those queries cannot tell. */
   gboolean (*complete_catalog) (DbaSession *session, DbaCatalog *catalog, GCancellable *cancellable,
                                 GError **error);
 
-  /* The statements that create the table, without their semicolons. */
+  /* Optional. The statements that create the table, without their semicolons. */
   GStrv (*load_ddl) (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
                      GError **error);
 };

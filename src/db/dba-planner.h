@@ -6,6 +6,11 @@
 /* Its readers give a plan that is arranged but not yet reviewed: see dba-plan-build.h. */
 struct _DbaPlanner
 {
+  /* Optional, for an engine that takes more than a prefix; in place of the next two. Blocks. If it
+   * does not mark the plan as analyzed, the statement is timed as a whole. */
+  DbaPlan *(*explain) (DbaSession *session, const DbaStatement *statement, gboolean analyze,
+                       GCancellable *cancellable, GError **error);
+
   /* What goes before a statement to have it explained. An engine that cannot measure its steps
    * ignores @analyze, and the statement is then timed as a whole. */
   const char *(*get_prefix) (DbaSession *session, gboolean analyze);

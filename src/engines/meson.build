@@ -10,6 +10,7 @@ core_sources += files(
   'mysql/dba-mysql-planner.c',
   'mysql/dba-mysql-prepared.c',
   'mysql/dba-mysql-statements.c',
+  'mysql/dba-mysql.c',
   'postgres/dba-postgres-analyzer.c',
   'postgres/dba-postgres-connect.c',
   'postgres/dba-postgres-doctor.c',
@@ -20,6 +21,7 @@ core_sources += files(
   'postgres/dba-postgres-own-work.c',
   'postgres/dba-postgres-planner.c',
   'postgres/dba-postgres-relations.c',
+  'postgres/dba-postgres.c',
   'sqlite/dba-sqlite-analyzer.c',
   'sqlite/dba-sqlite-authorizer.c',
   'sqlite/dba-sqlite-catalog.c',
@@ -28,4 +30,5 @@ core_sources += files(
   'sqlite/dba-sqlite-indexer.c',
   'sqlite/dba-sqlite-numbers.c',
   'sqlite/dba-sqlite-planner.c',
+  'sqlite/dba-sqlite.c',
 )

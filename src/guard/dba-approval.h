@@ -8,6 +8,12 @@ typedef enum
   DBA_APPROVAL_UNMASK,
   DBA_APPROVAL_WRITE,
   DBA_APPROVAL_INDEX,
+
+  /* These have no statement: in its place stands a command, or what would be done. */
+  DBA_APPROVAL_IMPORT,
+  DBA_APPROVAL_FILE,
+  DBA_APPROVAL_COMMAND,
+  DBA_APPROVAL_MCP,
 } DbaApprovalKind;
 
 /* What a person is asked to allow. Reference-counted and immutable. */

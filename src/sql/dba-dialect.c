@@ -33,3 +33,50 @@ const DbaDialect dba_dialect_mysql = {
   .digits_start_names = TRUE,
   .delimiter_command = TRUE,
 };
+
+const DbaDialect dba_dialect_duckdb = {
+  .name = "DuckDB",
+  .name_quote = '"',
+  .dollar_quotes = TRUE,
+  .nested_comments = TRUE,
+  .return_ends_comment = TRUE,
+};
+
+const DbaDialect dba_dialect_clickhouse = {
+  .name = "ClickHouse",
+  .name_quote = '`',
+  .backtick_names = TRUE,
+  .backslash_escapes = TRUE,
+};
+
+const DbaDialect dba_dialect_bigquery = {
+  .name = "GoogleSQL",
+  .name_quote = '`',
+  .backtick_names = TRUE,
+  .double_quoted_strings = TRUE,
+  .backslash_escapes = TRUE,
+  .hash_comments = TRUE,
+};
+
+const DbaDialect dba_dialect_tsql = {
+  .name = "T-SQL",
+  .limit_style = DBA_LIMIT_TOP,
+  .name_quote = '"',
+  .bracket_names = TRUE,
+  .nested_comments = TRUE,
+  .variables = TRUE,
+};
+
+const DbaDialect dba_dialect_oracle = {
+  .name = "Oracle",
+  .limit_style = DBA_LIMIT_FETCH,
+  .name_quote = '"',
+  .folds_to_upper = TRUE,
+};
+
+/* For a source of which nothing more is known. */
+const DbaDialect dba_dialect_standard = {
+  .name = "standard SQL",
+  .limit_style = DBA_LIMIT_NONE,
+  .name_quote = '"',
+};

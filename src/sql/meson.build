@@ -17,6 +17,7 @@ core_sources += files(
   'dba-risk.c',
   'dba-script.c',
   'dba-select-shape.c',
+  'dba-selection.c',
   'dba-split.c',
   'dba-syntax.c',
   'dba-tidy.c',

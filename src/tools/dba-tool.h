@@ -28,6 +28,9 @@ void dba_tool_result_unref (DbaToolResult *self);
 JsonObject *dba_tool_result_to_json (const DbaToolResult *self);
 DbaToolResult *dba_tool_result_from_json (JsonObject *object);
 
+/* What tools may do beyond the databases; see dba-reach.h. */
+typedef struct _DbaReach DbaReach;
+
 /* What tools may use. It owns nothing. */
 typedef struct
 {
@@ -40,6 +43,8 @@ typedef struct
   guint n_repairs;                /* results of this turn that came with advice */
   guint timeout_ms;               /* for each statement, in place of the default; or 0 */
   const char *forbidding_role;    /* the title of a chosen role that runs no queries, or NULL */
+  const DbaReach *reach;          /* NULL for nothing */
+  GPtrArray *results;             /* of DbaToolResult: the earlier ones with rows; or NULL */
 } DbaToolContext;
 
 typedef enum
@@ -66,6 +71,9 @@ typedef enum
   DBA_ACCESS_ROWS, /* runs a query */
   DBA_ACCESS_WRITE,
   DBA_ACCESS_DDL,
+  DBA_ACCESS_SYSTEM,       /* files, and facts about this machine */
+  DBA_ACCESS_SYSTEM_WRITE, /* that, and a write to a database */
+  DBA_ACCESS_SHELL,
 } DbaAccess;
 
 /* One call, with its arguments checked and its database chosen. */

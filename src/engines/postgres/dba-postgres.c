@@ -1,0 +1,19 @@
+#include "engines/postgres/dba-postgres.h"
+
+extern const DbaAnalyzer dba_postgres_analyzer;
+extern const DbaPlanner dba_postgres_planner;
+extern const DbaDoctor dba_postgres_doctor;
+extern const DbaIndexer dba_postgres_indexer;
+
+const DbaEngine dba_postgres_engine = {
+  .id = "postgres",
+  .title = "PostgreSQL",
+  .schemes = (const char *const[]){ "postgres", "postgresql", "pg", "pgsql", NULL },
+  .default_port = 5432,
+  .dialect = &dba_dialect_postgres,
+  .driver = &dba_postgres_driver,
+  .analyzer = &dba_postgres_analyzer,
+  .planner = &dba_postgres_planner,
+  .doctor = &dba_postgres_doctor,
+  .indexer = &dba_postgres_indexer,
+};
