@@ -44,4 +44,5 @@ core_sources += files(
   'dba-tunnel.c',
   'dba-type-kinds.c',
   'dba-watch.c',
+  'dba-web.c',
 )
