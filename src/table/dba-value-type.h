@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glib.h>
+
+/* What an imported column holds, and how its cells are spelled once they have been read. */
+typedef enum
+{
+  DBA_VALUE_TEXT,
+  DBA_VALUE_INTEGER,   /* -42, within 64 bits */
+  DBA_VALUE_DECIMAL,   /* -1234.50 */
+  DBA_VALUE_REAL,      /* that, or 1.5e-7 */
+  DBA_VALUE_BOOLEAN,   /* 1 or 0 */
+  DBA_VALUE_DATE,      /* 2025-01-31 */
+  DBA_VALUE_TIMESTAMP, /* 2025-01-31 14:05:09, perhaps with up to six decimals */
+  DBA_VALUE_ZONED,     /* that, and +01:00 */
+  DBA_VALUE_BINARY,    /* the raw bytes */
+  DBA_N_VALUE_TYPES,
+} DbaValueType;
