@@ -81,15 +81,18 @@ dba_address_is_socket (const DbaAddress *self)
 }
 
 static gboolean
-is_secret_option (const char *name)
+is_secret_option (const char *name, const char *value)
 {
-  const char *const marks[] = { "password", "passwd", "pwd", "secret", "token" };
+  const char *const marks[] = { "password",  "passwd",     "pwd",        "secret",
+                                "token",     "apikey",     "api_key",    "api-key",
+                                "accesskey", "access_key", "privatekey", "private_key" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (strcasestr (name, marks[i]) != NULL)
       return TRUE;
 
-  return FALSE;
+  /* MongoDB's authMechanismProperties is a list of names and values. */
+  return strcasestr (value, "_TOKEN:") != NULL;
 }
 
 static void
@@ -112,7 +115,7 @@ append_query (GString *url, const DbaAddress *self)
   if (dba_address_is_socket (self))
     append_option (query, "host", self->host);
   for (GList *name = names; name != NULL; name = name->next)
-    if (!is_secret_option (name->data))
+    if (!is_secret_option (name->data, dba_address_get_option (self, name->data)))
       append_option (query, name->data, dba_address_get_option (self, name->data));
 
   g_string_append (url, query->str);

@@ -4,6 +4,8 @@
 #include "engines/dba-engines.h"
 
 #include "base/dba-error.h"
+#include "db/dba-form-fields.h"
+#include "engines/dba-url-forms.h"
 
 #include <glib/gi18n.h>
 
@@ -15,18 +17,21 @@
 /* What is copied along with a URL from a .env file, a shell or a hosting service's page. */
 #define LEAD_PATTERN "^" BLANK "*(?:(?:export +)?\\w+ *= *|psql +)?[\"']?"
 
-/* Group 1 is the scheme, without the jdbc: before it or the +driver after it. */
-#define SCHEME_PATTERN LEAD_PATTERN "(?:jdbc:)?([a-z][a-z0-9]*)(?:\\+[a-z0-9_]+)?:(//)?"
+/* Group 1 is the scheme, with any +driver after it but without the jdbc: before it. */
+#define SCHEME_PATTERN                                                                             \
+  LEAD_PATTERN "(?:jdbc:)?([a-z][a-z0-9]*(?:\\+[a-z0-9_]+)?):(//|(?<=oracle:)(?=thin:|oci:))?"
 
 /* What follows the login: host, port, database and options. */
 #define PLACE_PATTERN                                                                              \
   "^(\\[[^]@]*\\]|[^]\\[@/?#:]*)(?::([0-9]*))?(?:/([^?@]*?)/?)?(?:\\?([\\w.%~-]+=.*)?)?\\z"
 
-static const struct
+typedef struct
 {
   const char *spelling; /* in lower case, without - and _ */
   const char *name;
-} option_names[] = {
+} Spelling;
+
+static const Spelling option_names[] = {
   { "sslmode", "sslmode" },   { "ssl", "sslmode" },        { "tls", "sslmode" },
   { "usessl", "sslmode" },    { "requiressl", "sslmode" }, { "sslrootcert", "sslrootcert" },
   { "sslca", "sslrootcert" }, { "sslcert", "sslcert" },    { "sslkey", "sslkey" },
@@ -34,6 +39,24 @@ static const struct
   { "socket", "host" },       { "unixsocket", "host" },    { "port", "port" },
   { "user", "user" },         { "username", "user" },      { "password", "password" },
   { "dbname", "database" },   { "database", "database" },
+};
+
+/* These come first, except on the engines whose clients are trusting. */
+static const Spelling other_option_names[] = {
+  { "ssl", "ssl" },
+  { "tls", "ssl" },
+  { "secure", "ssl" },
+  { "tlscafile", "sslrootcert" },
+  { "sslcacerts", "sslrootcert" },
+  { "tlscertificatekeyfile", "sslcert" },
+  { "uid", "user" },
+  { "pwd", "password" },
+  { "token", "token" },
+  { "apikey", "token" },
+  { "databasename", "database" },
+  { "servername", "host" },
+  { "portnumber", "port" },
+  { "instancename", "instance" },
 };
 
 static const char *const file_options[] = { "sslrootcert", "sslcert", "sslkey", "ssh_key", NULL };
@@ -61,22 +84,6 @@ fail (GError **error, const char *format, ...)
                                 "postgres://user@host:5432/name or mysql://user@host:3306/name."));
 
   return FALSE;
-}
-
-static GMatchInfo *
-match (const char *pattern, const char *text)
-{
-  g_autoptr (GRegex) regex =
-      g_regex_new (pattern, G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) info = NULL;
-
-  return g_regex_match (regex, text, 0, &info) ? g_steal_pointer (&info) : NULL;
-}
-
-static char *
-dup_group (GMatchInfo *info, int group)
-{
-  return g_match_info_fetch (info, group) ?: g_strdup ("");
 }
 
 /* Text with a % that escapes nothing was not escaped at all. */
@@ -134,12 +141,16 @@ set_ssl_mode (DbaAddress *address, const char *value, GError **error)
 }
 
 static const char *
-get_option_name (const char *written)
+get_option_name (const DbaEngine *engine, const char *written)
 {
   g_autoptr (GString) spelling = g_string_ascii_down (g_string_new (written));
 
   g_string_replace (spelling, "-", "", 0);
   g_string_replace (spelling, "_", "", 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (other_option_names); i++)
+    if (g_str_equal (other_option_names[i].spelling, spelling->str)
+        && !dba_url_forms_is_trusting (engine))
+      return other_option_names[i].name;
   for (gsize i = 0; i < G_N_ELEMENTS (option_names); i++)
     if (g_str_equal (option_names[i].spelling, spelling->str))
       return option_names[i].name;
@@ -162,12 +173,20 @@ expand_path (const char *path)
 }
 
 static gboolean
+is_file_option (const DbaEngine *engine, const char *name)
+{
+  const DbaFormField *field = dba_engine_get_field (engine, name);
+
+  return g_strv_contains (file_options, name) || (field != NULL && field->kind == DBA_FIELD_FILE);
+}
+
+static gboolean
 read_option (DbaAddress *address, const char *pair, GError **error)
 {
   g_auto (GStrv) parts = g_strsplit (pair, "=", 2);
   g_autofree char *written = unescape (parts[0] ?: "");
   g_autofree char *value = unescape (parts[0] != NULL && parts[1] != NULL ? parts[1] : "");
-  const char *name = get_option_name (written);
+  const char *name = get_option_name (address->engine, written);
 
   if (*name == '\0' || *value == '\0')
     return TRUE;
@@ -182,9 +201,15 @@ read_option (DbaAddress *address, const char *pair, GError **error)
     dba_address_set_field (&address->user, value);
   else if (g_str_equal (name, "password"))
     dba_address_set_field (&address->password, value);
+  else if (g_str_equal (name, "token") && !dba_url_forms_is_trusting (address->engine))
+    {
+      /* As a password with no user, it is kept in the keyring. */
+      dba_address_set_field (&address->password, value);
+      dba_address_set_field (&address->user, NULL);
+    }
   else if (g_str_equal (name, "database"))
     dba_address_set_field (&address->database, value);
-  else if (g_strv_contains (file_options, name) && !g_str_equal (value, "system"))
+  else if (is_file_option (address->engine, name) && !g_str_equal (value, "system"))
     g_hash_table_insert (address->options, g_strdup (name), expand_path (value));
   else
     dba_address_set_option (address, name, value);
@@ -192,14 +217,33 @@ read_option (DbaAddress *address, const char *pair, GError **error)
   return TRUE;
 }
 
+/* ssl=true, or a scheme that ends in https, checks the server unless an sslmode says otherwise. */
+static gboolean
+settle_ssl (DbaAddress *address, const char *scheme, GError **error)
+{
+  g_autofree char *asked = g_strdup (dba_address_get_option (address, "ssl"));
+  g_autoptr (GMatchInfo) secure = dba_url_match ("(^|\\+)(https|tcps)\\z", scheme);
+
+  dba_address_set_option (address, "ssl", NULL);
+  if (dba_url_forms_is_trusting (address->engine)
+      || dba_address_get_option (address, "sslmode") != NULL)
+    return TRUE;
+  if (secure != NULL || (rank_ssl_mode (asked) == rank_ssl_mode ("true")))
+    return set_ssl_mode (address, "verify-full", error);
+
+  return asked == NULL || set_ssl_mode (address, asked, error);
+}
+
 static gboolean
 read_place (DbaAddress *address, GMatchInfo *place, GError **error)
 {
-  g_autofree char *host = dup_group (place, 1);
-  g_autofree char *port = dup_group (place, 2);
-  g_autofree char *database = dup_group (place, 3);
-  g_autofree char *query = dup_group (place, 4);
+  g_autofree char *host = dba_url_dup_group (place, 1);
+  g_autofree char *port = dba_url_dup_group (place, 2);
+  g_autofree char *database = dba_url_dup_group (place, 3);
+  g_autofree char *query = dba_url_dup_group (place, 4);
   g_auto (GStrv) options = g_strsplit (query, "&", -1);
+  /* An engine with no port takes a data source's name in place of a host. */
+  const char *barred = address->engine->default_port != 0 ? " \t\r\n,;/[]" : "\t\r\n,;/[]";
 
   host[strcspn (host, "]")] = '\0';
   set_unescaped (&address->host, host + (host[0] == '['));
@@ -212,7 +256,7 @@ read_place (DbaAddress *address, GMatchInfo *place, GError **error)
       return FALSE;
 
   if (address->host != NULL && !dba_address_is_socket (address)
-      && (!g_utf8_validate (address->host, -1, NULL) || strpbrk (address->host, " \t\r\n,;/[]")))
+      && (!g_utf8_validate (address->host, -1, NULL) || strpbrk (address->host, barred)))
     return fail (error, _ ("The host must be one name or address, or the path of a socket."));
 
   return TRUE;
@@ -223,13 +267,13 @@ read_place (DbaAddress *address, GMatchInfo *place, GError **error)
 static gboolean
 read_server (DbaAddress *address, const char *text, GError **error)
 {
-  g_autoptr (GMatchInfo) place = match (PLACE_PATTERN, text);
+  g_autoptr (GMatchInfo) place = dba_url_match (PLACE_PATTERN, text);
   g_autofree char *login = NULL;
   char *password = NULL;
   const char *at = NULL;
 
   for (const char *p = text; place == NULL && (at = strchr (p, '@')) != NULL; p = at + 1)
-    place = match (PLACE_PATTERN, at + 1);
+    place = dba_url_match (PLACE_PATTERN, at + 1);
   if (place == NULL)
     return fail (error, _ ("The URL’s host, port or options cannot be read."));
 
@@ -262,18 +306,16 @@ set_path (DbaAddress *address, const char *path, GError **error)
 static gboolean
 read_file (DbaAddress *address, const char *text, GError **error)
 {
-  g_autoptr (GMatchInfo) options = match ("^(.*?)\\?\\w+=", text);
-  g_autofree char *escaped = options != NULL ? dup_group (options, 1) : g_strdup (text);
+  g_autoptr (GMatchInfo) options = dba_url_match ("^(.*?)\\?\\w+=", text);
+  g_autofree char *escaped = options != NULL ? dba_url_dup_group (options, 1) : g_strdup (text);
   g_autofree char *path = unescape (escaped);
 
   return set_path (address, path, error);
 }
 
 static const DbaEngine *
-find_engine (const char *scheme)
+find_by_scheme (const char *lower)
 {
-  g_autofree char *lower = g_ascii_strdown (scheme, -1);
-
   for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
     if (g_strv_contains ((*engine)->schemes, lower))
       return *engine;
@@ -281,21 +323,49 @@ find_engine (const char *scheme)
   return NULL;
 }
 
+/* A whole scheme, such as mongodb+srv, comes before its stem. */
+static const DbaEngine *
+find_engine (const char *scheme)
+{
+  g_autofree char *whole = g_ascii_strdown (scheme, -1);
+  g_autofree char *stem = g_strndup (whole, strcspn (whole, "+"));
+
+  return find_by_scheme (whole) ?: find_by_scheme (stem);
+}
+
+static const DbaEngine *
+find_by_extension (const char *path)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
+    for (const char *const *known = (*engine)->extensions; known != NULL && *known != NULL; known++)
+      {
+        g_autofree char *ending = g_strconcat (".", *known, NULL);
+
+        if (g_str_has_suffix (lower, ending))
+          return *engine;
+      }
+
+  return find_by_scheme ("file");
+}
+
 /* Returns what follows the scheme, or NULL for a path, which may hold a colon too. */
 static char *
 split_scheme (const char *text, char **scheme)
 {
-  g_autoptr (GMatchInfo) info = match (SCHEME_PATTERN "(.*?)[\"']?" BLANK "*\\z", text);
-  g_autofree char *slashes = info != NULL ? dup_group (info, 2) : NULL;
+  g_autoptr (GMatchInfo) info = dba_url_match (SCHEME_PATTERN "(.*?)[\"']?" BLANK "*\\z", text);
   const DbaEngine *engine = NULL;
+  int slashes = -1;
 
   if (info == NULL)
     return NULL;
 
-  *scheme = dup_group (info, 1);
+  *scheme = dba_url_dup_group (info, 1);
   engine = find_engine (*scheme);
+  g_match_info_fetch_pos (info, 2, &slashes, NULL);
 
-  return *slashes != '\0' || (engine != NULL && engine->is_file) ? dup_group (info, 3) : NULL;
+  return slashes >= 0 || (engine != NULL && engine->is_file) ? dba_url_dup_group (info, 3) : NULL;
 }
 
 gboolean
@@ -310,8 +380,8 @@ dba_engines_is_url (const char *text)
 static DbaAddress *
 parse_path (const char *path, GError **error)
 {
-  g_autoptr (DbaAddress) address = dba_address_new (find_engine ("file"));
-  g_autoptr (GMatchInfo) login = match ("^[^/]*:.*@|\\b(password|pwd)\\s*=", path);
+  g_autoptr (DbaAddress) address = dba_address_new (find_by_extension (path));
+  g_autoptr (GMatchInfo) login = dba_url_match ("^[^/]*:.*@|\\b(password|pwd)\\s*=", path);
 
   /* Taken for a path, a mistyped URL would come back in a message with its password. */
   if (login != NULL)
@@ -329,6 +399,7 @@ dba_engines_parse_url (const char *url, GError **error)
   g_autoptr (DbaAddress) address = NULL;
   g_autofree char *scheme = NULL;
   g_autofree char *rest = NULL;
+  g_autofree char *usual = NULL;
   const DbaEngine *engine = NULL;
 
   if (strlen (url) > MAX_URL_BYTES)
@@ -344,13 +415,20 @@ dba_engines_parse_url (const char *url, GError **error)
   engine = find_engine (scheme);
   if (engine == NULL)
     {
+      scheme[strcspn (scheme, "+")] = '\0';
       fail (error, _ ("“%s” databases are not supported."), scheme);
       return NULL;
     }
 
   address = dba_address_new (engine);
-  if (!(engine->is_file ? read_file : read_server) (address, rest, error))
+  usual = dba_url_forms_rewrite (engine, rest);
+  if (engine->is_file
+          ? !read_file (address, usual, error)
+          : !read_server (address, usual, error) || !settle_ssl (address, scheme, error))
     return NULL;
+
+  if (engine->choose != NULL)
+    address->engine = engine->choose (address) ?: engine;
 
   return g_steal_pointer (&address);
 }

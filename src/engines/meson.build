@@ -1,5 +1,6 @@
 core_sources += files(
   'dba-engines.c',
+  'dba-url-forms.c',
   'dba-url.c',
   'mysql/dba-mysql-analyzer.c',
   'mysql/dba-mysql-columns.c',
