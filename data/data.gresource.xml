@@ -89,9 +89,14 @@
     <file>engines/sqlite/tables.sql</file>
     <file>engines/sqlite/triggers.sql</file>
     <file>engines/sqlite/view-columns.sql</file>
+    <file>guard/bigquery-functions.txt</file>
+    <file>guard/clickhouse-functions.txt</file>
+    <file>guard/duckdb-functions.txt</file>
     <file>guard/mysql-can-write.sql</file>
     <file>guard/mysql-catalogs.txt</file>
     <file>guard/mysql-functions.txt</file>
+    <file>guard/odbc-functions.txt</file>
+    <file>guard/oracle-functions.txt</file>
     <file>guard/postgres-can-write.sql</file>
     <file>guard/postgres-catalogs.txt</file>
     <file>guard/postgres-extras.sql</file>
@@ -104,6 +109,7 @@
     <file>guard/sqlite-catalogs.txt</file>
     <file>guard/sqlite-functions.txt</file>
     <file>guard/sqlite-pragmas.txt</file>
+    <file>guard/sqlserver-functions.txt</file>
     <file>icons/scalable/actions/dba-chart-symbolic.svg</file>
     <file>icons/scalable/actions/dba-code-symbolic.svg</file>
     <file>icons/scalable/actions/dba-column-symbolic.svg</file>

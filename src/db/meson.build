@@ -41,6 +41,7 @@ core_sources += files(
   'dba-row-estimate.c',
   'dba-rows.c',
   'dba-session.c',
+  'dba-statements.c',
   'dba-table-indexes.c',
   'dba-timing.c',
   'dba-tunnel.c',

@@ -1,7 +1,10 @@
 core_sources += files(
+  'bigquery/dba-bigquery-statements.c',
+  'clickhouse/dba-clickhouse-statements.c',
   'dba-engines.c',
   'dba-url-forms.c',
   'dba-url.c',
+  'duckdb/dba-duckdb-statements.c',
   'mysql/dba-mysql-analyzer.c',
   'mysql/dba-mysql-columns.c',
   'mysql/dba-mysql-connect.c',
@@ -12,6 +15,8 @@ core_sources += files(
   'mysql/dba-mysql-prepared.c',
   'mysql/dba-mysql-statements.c',
   'mysql/dba-mysql.c',
+  'odbc/dba-odbc-statements.c',
+  'oracle/dba-oracle-statements.c',
   'postgres/dba-postgres-analyzer.c',
   'postgres/dba-postgres-connect.c',
   'postgres/dba-postgres-doctor.c',
@@ -32,4 +37,5 @@ core_sources += files(
   'sqlite/dba-sqlite-numbers.c',
   'sqlite/dba-sqlite-planner.c',
   'sqlite/dba-sqlite.c',
+  'sqlserver/dba-sqlserver-statements.c',
 )

@@ -46,6 +46,36 @@ typedef struct
   gboolean dashes_are_plain;    /* and two dashes do not */
   gboolean regex_literals;      /* /pattern/ where a value may stand */
   gboolean colon_is_plain;      /* :name is no parameter */
+  gboolean keeps_case;          /* names of tables that differ in case are different */
+  gboolean doubled_brackets;    /* ]] within [name] */
+  gboolean escapes_in_names;    /* backslashes work in quoted names too */
+  gboolean hash_names;          /* # and, with variables, @ may be part of a bare name */
+  gboolean hash_needs_space;    /* # begins a comment only before a space or ! */
+  gboolean national_strings;    /* N'text' */
+  gboolean q_strings;           /* q'[text]' */
+  gboolean triple_quotes;       /* also r'raw' and b'bytes'; and no quote is ever doubled */
+  gboolean heredocs;            /* $tag$text$tag$ alone */
+  gboolean brace_parameters;    /* {name:Type} */
+  gboolean at_parameters;       /* @name */
+  gboolean digit_separators;    /* 1_000 */
+  gboolean struct_literals;     /* {"key":value}, whose colon begins no parameter */
+  gboolean bare_table_aliases;  /* a table's alias may not have AS */
+  gboolean joins_before_set;    /* a write's own FROM clause may name its target again */
+  gboolean needs_no_semicolon;  /* one statement may simply follow another */
+  gboolean script_blocks;       /* BEGIN may open a block anywhere in a script */
+  gboolean slash_ends_blocks;   /* a PL/SQL unit runs up to a line with only a slash */
+
+  /* All optional. Words are separated by spaces. */
+  const char *batch_separator; /* alone on a line, it ends a statement */
+  const char *reserved;        /* what it reserves besides dba_sql_is_keyword() */
+  const char *binary_open;     /* what stands round the hexadecimal digits of a binary literal */
+  const char *binary_close;
+  const char *nul_in_text; /* what stands for a NUL within a string literal */
+
+  /* Only for a language that is not SQL: the words and keys that destroy or overwrite, and those
+   * that add something; see dba-risk.h. */
+  const char *destructive_words;
+  const char *adding_words;
 } DbaDialect;
 
 static inline gboolean

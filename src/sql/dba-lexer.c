@@ -63,8 +63,11 @@ static gboolean
 starts_line_comment (const DbaLexer *self)
 {
   if (peek (self, 0) == '#')
-    return self->dialect->hash_comments;
-  if (!looks_at (self, "--", 2))
+    return self->dialect->hash_comments
+           && (!self->dialect->hash_needs_space || is_one_of (peek (self, 1), " !"));
+  if (looks_at (self, "//", 2))
+    return self->dialect->slash_comments;
+  if (!looks_at (self, "--", 2) || self->dialect->dashes_are_plain)
     return FALSE;
 
   return !self->dialect->dashes_need_space || peek (self, 2) == ' '
@@ -107,12 +110,14 @@ static DbaTokenKind
 scan_quoted (DbaLexer *self, DbaToken *token, DbaTokenKind kind, gboolean backslashes)
 {
   char close = *self->at == '[' ? ']' : *self->at;
+  gboolean doubles = close == ']' ? self->dialect->doubled_brackets
+                                  : close != '/' && !self->dialect->triple_quotes;
 
   for (self->at++; self->at < self->end;)
     {
       char c = *self->at++;
 
-      if (c == close && (close == ']' || peek (self, 0) != close))
+      if (c == close && (!doubles || peek (self, 0) != close))
         return kind;
       if ((c == close || (backslashes && c == '\\')) && self->at < self->end)
         self->at++;
@@ -120,6 +125,83 @@ scan_quoted (DbaLexer *self, DbaToken *token, DbaTokenKind kind, gboolean backsl
 
   token->unterminated = TRUE;
   return kind;
+}
+
+static DbaTokenKind
+scan_triple_quoted (DbaLexer *self, DbaToken *token)
+{
+  const char *quotes = self->at;
+
+  for (self->at += 3; self->at < self->end && !looks_at (self, quotes, 3);)
+    self->at += *self->at == '\\' && self->end - self->at > 1 ? 2 : 1;
+
+  token->unterminated = self->at == self->end;
+  self->at += token->unterminated ? 0 : 3;
+  return DBA_TOKEN_STRING;
+}
+
+/* After the q. Whatever character follows the quote ends the text, or its mirror image does. */
+static DbaTokenKind
+scan_q_quoted (DbaLexer *self, DbaToken *token)
+{
+  static const char pairs[] = "[]{}()<>";
+  const char *open = self->at + 1;
+  gsize n = open < self->end ? MIN (g_utf8_skip[(guchar) *open], self->end - open) : 0;
+  char ending[8] = "";
+  const char *close = NULL;
+
+  memcpy (ending, open, n);
+  if (is_one_of (*ending, "[{(<"))
+    *ending = strchr (pairs, *ending)[1];
+  ending[n] = '\'';
+  close = memmem (open + n, self->end - open - n, ending, n + 1);
+
+  token->unterminated = close == NULL;
+  self->at = close != NULL ? close + n + 1 : self->end;
+  return DBA_TOKEN_STRING;
+}
+
+static gboolean
+is_string_quote (const DbaLexer *self, gsize offset)
+{
+  return is_one_of (peek (self, offset), self->dialect->double_quoted_strings ? "'\"" : "'");
+}
+
+/* The number of letters here that belong to the string after them. */
+static gsize
+measure_string_prefix (const DbaLexer *self)
+{
+  const DbaDialect *dialect = self->dialect;
+  char first = g_ascii_tolower (peek (self, 0));
+  char second = g_ascii_tolower (peek (self, 1));
+
+  if (dialect->triple_quotes && is_one_of (first, "rb"))
+    return is_string_quote (self, 1)                                                  ? 1
+           : is_one_of (second, "rb") && second != first && is_string_quote (self, 2) ? 2
+                                                                                      : 0;
+  if (dialect->q_strings && first == 'n' && second == 'q' && peek (self, 2) == '\'')
+    return 2;
+
+  return second == '\''
+         && ((first == 'x' && !dialect->triple_quotes) || (first == 'e' && dialect->dollar_quotes)
+             || (first == 'n' && dialect->national_strings)
+             || (first == 'q' && dialect->q_strings));
+}
+
+static DbaTokenKind
+scan_string (DbaLexer *self, DbaToken *token)
+{
+  gsize n = measure_string_prefix (self);
+  char prefix = n > 0 ? g_ascii_tolower (self->at[n - 1]) : '\0';
+
+  self->at += n;
+  if (prefix == 'q')
+    return scan_q_quoted (self, token);
+  if (self->dialect->triple_quotes && peek (self, 1) == *self->at && peek (self, 2) == *self->at)
+    return scan_triple_quoted (self, token);
+
+  return scan_quoted (self, token, DBA_TOKEN_STRING,
+                      prefix == 'e' || (prefix != 'x' && self->dialect->backslash_escapes));
 }
 
 /* The length of the $tag$ here, or 0. */
@@ -158,6 +240,17 @@ skip_exponent (DbaLexer *self)
   return TRUE;
 }
 
+static void
+skip_digits (DbaLexer *self)
+{
+  skip_while (self, is_digit);
+  while (self->dialect->digit_separators && peek (self, 0) == '_' && is_digit (peek (self, 1)))
+    {
+      self->at++;
+      skip_while (self, is_digit);
+    }
+}
+
 static DbaTokenKind
 scan_number (DbaLexer *self)
 {
@@ -170,10 +263,10 @@ scan_number (DbaLexer *self)
     {
       gboolean has_point = FALSE;
 
-      skip_while (self, is_digit);
+      skip_digits (self);
       has_point = peek (self, 0) == '.';
       self->at += has_point;
-      skip_while (self, is_digit);
+      skip_digits (self);
       if (skip_exponent (self) || has_point)
         return DBA_TOKEN_NUMBER;
     }
@@ -204,6 +297,33 @@ scan_parameter (DbaLexer *self)
     }
 
   return DBA_TOKEN_PARAMETER;
+}
+
+/* The length of the {name:Type} here, or 0. */
+static gsize
+measure_brace_parameter (const DbaLexer *self)
+{
+  gsize n = 1;
+
+  while (n < 200 && (continues_word (peek (self, n)) || peek (self, n) == ' '))
+    n++;
+  if (n == 1 || peek (self, n++) != ':')
+    return 0;
+  while (n < 400 && (continues_word (peek (self, n)) || is_one_of (peek (self, n), " (),")))
+    n++;
+
+  return peek (self, n) == '}' ? n + 1 : 0;
+}
+
+static DbaTokenKind
+scan_word (DbaLexer *self)
+{
+  const char *signs = !self->dialect->hash_names ? "" : self->dialect->variables ? "#@" : "#";
+
+  while (continues_word (peek (self, 0)) || is_one_of (peek (self, 0), signs))
+    self->at++;
+
+  return DBA_TOKEN_WORD;
 }
 
 static gboolean
@@ -271,6 +391,11 @@ starts_parameter (const DbaLexer *self)
 
   if (c == '?')
     return !self->dialect->free_operators;
+  if (c == '@' && self->dialect->at_parameters)
+    return before != '@' && starts_word (peek (self, 1));
+  if (c == ':'
+      && (self->dialect->colon_is_plain || (before == '"' && self->dialect->struct_literals)))
+    return FALSE;
   if (self->dialect->sigil_parameters)
     return is_one_of (c, ":@$#") && continues_word (peek (self, 1));
   if (c == '$')
@@ -295,16 +420,18 @@ scan (DbaLexer *self, DbaToken *token)
     return scan_line_comment (self);
   if (looks_at (self, "/*", 2))
     return scan_block_comment (self, token);
-  if (c == '\'' || (c == '"' && dialect->double_quoted_strings))
-    return scan_quoted (self, token, DBA_TOKEN_STRING, dialect->backslash_escapes);
+  if (is_string_quote (self, 0) || measure_string_prefix (self) > 0)
+    return scan_string (self, token);
+  if (c == '/' && dialect->regex_literals && !self->after_value)
+    return scan_quoted (self, token, DBA_TOKEN_STRING, TRUE);
   if (c == '"' || (c == '`' && dialect->backtick_names) || (c == '[' && dialect->bracket_names))
-    return scan_quoted (self, token, DBA_TOKEN_QUOTED_NAME, FALSE);
-  if (peek (self, 1) == '\'' && is_one_of (c, dialect->dollar_quotes ? "eExX" : "xX"))
+    return scan_quoted (self, token, DBA_TOKEN_QUOTED_NAME, dialect->escapes_in_names);
+  if (c == '{' && dialect->brace_parameters && measure_brace_parameter (self) > 0)
     {
-      self->at++;
-      return scan_quoted (self, token, DBA_TOKEN_STRING, is_one_of (c, "eE"));
+      self->at += measure_brace_parameter (self);
+      return DBA_TOKEN_PARAMETER;
     }
-  if (c == '$' && dialect->dollar_quotes && measure_dollar_tag (self) > 0)
+  if (c == '$' && (dialect->dollar_quotes || dialect->heredocs) && measure_dollar_tag (self) > 0)
     return scan_dollar_quoted (self, token);
   if (is_digit (c) || (c == '.' && is_digit (peek (self, 1))))
     return scan_number (self);
@@ -312,11 +439,9 @@ scan (DbaLexer *self, DbaToken *token)
     return scan_parameter (self);
   if (c == '@' && dialect->variables)
     return scan_variable (self);
-  if (starts_word (c) || (c == '$' && dialect->digits_start_names))
-    {
-      skip_while (self, continues_word);
-      return DBA_TOKEN_WORD;
-    }
+  if (starts_word (c) || (c == '$' && dialect->digits_start_names)
+      || (c == '#' && dialect->hash_names))
+    return scan_word (self);
   if (!is_one_of (c, "()[],.;"))
     return scan_operator (self);
 
@@ -328,8 +453,18 @@ void
 dba_lexer_init (DbaLexer *self, const DbaDialect *dialect, const char *text, gssize length)
 {
   self->dialect = dialect;
+  self->after_value = FALSE;
   self->start = self->at = text;
   self->end = text + (length < 0 ? strlen (text) : (gsize) length);
+}
+
+static gboolean
+ends_value (const DbaToken *token)
+{
+  if (token->kind == DBA_TOKEN_OPERATOR || token->kind == DBA_TOKEN_PUNCTUATION)
+    return dba_token_is_any (token, ") ] }");
+
+  return !dba_token_is_any (token, "SELECT FROM BY AND OR NOT IF THEN ELSE RETURN");
 }
 
 gboolean
@@ -341,6 +476,10 @@ dba_lexer_next (DbaLexer *self, DbaToken *token)
   *token = (DbaToken){ .start = self->at };
   token->kind = scan (self, token);
   token->length = self->at - token->start;
+  if (self->dialect->regex_literals && token->kind != DBA_TOKEN_SPACE
+      && token->kind != DBA_TOKEN_COMMENT)
+    self->after_value = ends_value (token);
+
   return TRUE;
 }
 
@@ -398,19 +537,31 @@ char *
 dba_token_dup_name (const DbaToken *token, const DbaDialect *dialect)
 {
   const char *end = token->start + token->length - !token->unterminated;
+  const char *open = token->start;
   GString *name = NULL;
 
+  if (token->kind == DBA_TOKEN_STRING && dialect->national_strings && is_one_of (*open, "nN"))
+    open++;
+  if (token->kind == DBA_TOKEN_WORD && dialect->folds_to_upper)
+    return g_utf8_validate_len (open, token->length, NULL) ? g_utf8_strup (open, token->length)
+                                                           : g_ascii_strup (open, token->length);
   if (token->kind == DBA_TOKEN_WORD && dialect->folds_to_lower)
     return g_ascii_strdown (token->start, token->length);
-  if (token->length == 0 || !is_one_of (*token->start, "\"'`[")
+  if (token->length == 0 || !is_one_of (*open, "\"'`[")
       || (token->kind != DBA_TOKEN_QUOTED_NAME && token->kind != DBA_TOKEN_STRING))
     return g_strndup (token->start, token->length);
 
   name = g_string_sized_new (token->length);
-  for (const char *p = token->start + 1; p < end; p++)
+  for (const char *p = open + 1; p < end; p++)
     {
-      g_string_append_c (name, *p);
-      p += *p == *token->start && *p != '[';
+      /* Other escapes stay as they are written. */
+      if (dialect->escapes_in_names && *p == '\\' && p + 1 < end && is_one_of (p[1], "\\`\"'"))
+        g_string_append_c (name, *++p);
+      else
+        {
+          g_string_append_c (name, *p);
+          p += *p == (*open == '[' ? ']' : *open) && !dialect->triple_quotes;
+        }
     }
 
   return g_string_free (name, FALSE);

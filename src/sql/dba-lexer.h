@@ -9,7 +9,7 @@ typedef enum
   DBA_TOKEN_EXECUTABLE_COMMENT,
   DBA_TOKEN_WORD, /* a keyword or a bare name */
   DBA_TOKEN_QUOTED_NAME,
-  DBA_TOKEN_STRING,
+  DBA_TOKEN_STRING, /* also a /pattern/ */
   DBA_TOKEN_NUMBER,
   DBA_TOKEN_PARAMETER, /* ?, ?1, $1 or :name */
   DBA_TOKEN_VARIABLE,  /* @name or @@name */
@@ -32,6 +32,7 @@ typedef struct
   const char *at;
   const char *end;
   const char *start;
+  gboolean after_value; /* so a slash here divides; kept only with regex_literals */
 } DbaLexer;
 
 /* Any bytes can be read: the tokens are never empty, and together they are the text. */

@@ -141,7 +141,7 @@ dba_preview_new (const DbaTokens *tokens)
 
       /* MySQL repeats the target after USING, and may join it. */
       if (dba_tokens_are (tokens, to, "USING") && !dba_tokens_are (tokens, to + 1, "(")
-          && tokens->dialect->variables)
+          && tokens->dialect->delimiter_command)
         {
           at = to + 1;
           to = dba_tokens_find (tokens, at, end, "WHERE");

@@ -1,5 +1,7 @@
 #include "sql/dba-quote.h"
 
+#include "sql/dba-lexer.h"
+
 #include <string.h>
 
 /* What at least one dialect reserves. */
@@ -66,29 +68,41 @@ dba_sql_is_keyword (const char *word, gssize length)
 static gboolean
 can_be_bare (const DbaDialect *dialect, const char *name)
 {
+  DbaToken word = { DBA_TOKEN_WORD, name, strlen (name) };
+
   /* MySQL reads _utf8 and its like as the start of a string. */
   if (!g_ascii_isalpha (*name))
     return FALSE;
 
   for (const char *p = name; *p != '\0'; p++)
-    if ((!g_ascii_isalnum (*p) && *p != '_') || (dialect->folds_to_lower && g_ascii_isupper (*p)))
+    if ((!g_ascii_isalnum (*p) && *p != '_') || (dialect->folds_to_lower && g_ascii_isupper (*p))
+        || (dialect->folds_to_upper && g_ascii_islower (*p)))
       return FALSE;
 
-  return !dba_sql_is_keyword (name, -1);
+  return !dba_sql_is_keyword (name, -1) && !dba_token_is_any (&word, dialect->reserved ?: "");
 }
 
 static void
-append_quoted (GString *sql, char quote, gboolean backslashes, const char *text, gsize length)
+append_quoted (GString *sql, const DbaDialect *dialect, char quote, const char *text, gsize length)
 {
+  gboolean backslashes = quote == '\'' ? dialect->backslash_escapes : dialect->escapes_in_names;
+
   g_string_append_c (sql, quote);
   for (gsize i = 0; i < length; i++)
     {
-      if (text[i] == quote || (backslashes && text[i] == '\\'))
-        g_string_append_c (sql, text[i]);
-      if (backslashes && text[i] == '\0')
-        g_string_append (sql, "\\0");
+      char c = text[i];
+
+      /* GoogleSQL allows no line break between single quotes, and has no \0. */
+      if (dialect->triple_quotes && (c == '\0' || c == '\n' || c == '\r'))
+        g_string_append (sql, c == '\0' ? "\\x00" : c == '\n' ? "\\n" : "\\r");
+      else if (c == '\0')
+        g_string_append (sql, backslashes ? "\\0" : dialect->nul_in_text);
       else
-        g_string_append_c (sql, text[i]);
+        {
+          if (c == quote || (backslashes && c == '\\'))
+            g_string_append_c (sql, dialect->escapes_in_names ? '\\' : c);
+          g_string_append_c (sql, c);
+        }
     }
   g_string_append_c (sql, quote);
 }
@@ -102,7 +116,7 @@ dba_sql_quote_name (const DbaDialect *dialect, const char *name)
     return g_strdup (name);
 
   sql = g_string_new (NULL);
-  append_quoted (sql, dialect->name_quote, FALSE, name, strlen (name));
+  append_quoted (sql, dialect, dialect->name_quote, name, strlen (name));
   return g_string_free (sql, FALSE);
 }
 
@@ -116,12 +130,24 @@ dba_sql_quote_table (const DbaDialect *dialect, const char *schema, const char *
                         : g_steal_pointer (&quoted);
 }
 
+/* Without the N, SQL Server would squeeze it into the database's code page. */
+static gboolean
+needs_national_string (const DbaDialect *dialect, const char *text, gsize length)
+{
+  for (gsize i = 0; dialect == &dba_dialect_tsql && i < length; i++)
+    if ((guchar) text[i] >= 0x80)
+      return TRUE;
+
+  return FALSE;
+}
+
 void
 dba_sql_append_text (GString *sql, const DbaDialect *dialect, const char *text, gssize length)
 {
   gsize n = length < 0 ? strlen (text) : (gsize) length;
 
-  if (length > 0 && !dialect->backslash_escapes && memchr (text, '\0', length) != NULL)
+  if (length > 0 && !dialect->backslash_escapes && dialect->nul_in_text == NULL
+      && memchr (text, '\0', length) != NULL)
     {
       /* A NUL would end the statement. */
       g_string_append (sql, "CAST(");
@@ -129,7 +155,10 @@ dba_sql_append_text (GString *sql, const DbaDialect *dialect, const char *text, 
       g_string_append (sql, " AS TEXT)");
     }
   else
-    append_quoted (sql, '\'', dialect->backslash_escapes, text, n);
+    {
+      g_string_append (sql, needs_national_string (dialect, text, n) ? "N" : "");
+      append_quoted (sql, dialect, '\'', text, n);
+    }
 }
 
 void
@@ -138,11 +167,11 @@ dba_sql_append_binary (GString *sql, const DbaDialect *dialect, const char *byte
   static const char digits[] = "0123456789abcdef";
 
   /* X'..' is a bit string on PostgreSQL. */
-  g_string_append (sql, dialect->dollar_quotes ? "'\\x" : "X'");
+  g_string_append (sql, dialect->binary_open ?: dialect->dollar_quotes ? "'\\x" : "X'");
   for (gsize i = 0; i < length; i++)
     {
       g_string_append_c (sql, digits[(guchar) bytes[i] >> 4]);
       g_string_append_c (sql, digits[bytes[i] & 0xF]);
     }
-  g_string_append_c (sql, '\'');
+  g_string_append (sql, dialect->binary_close ?: "'");
 }

@@ -17,6 +17,7 @@ typedef struct
   DbaToken previous;
   gboolean in_header; /* after CREATE, until it is clear what is created */
   gboolean has_body;
+  gboolean whole_batch; /* only the batch separator ends it */
   guint blocks;
   guint parentheses;
 } Splitter;
@@ -33,7 +34,7 @@ end_statement (Splitter *self)
 
   self->first = NULL;
   self->previous = (DbaToken){ 0 };
-  self->in_header = self->has_body = FALSE;
+  self->in_header = self->has_body = self->whole_batch = FALSE;
   self->blocks = self->parentheses = 0;
 }
 
@@ -54,22 +55,67 @@ next_is_any (const Splitter *self, const char *words)
 static void
 follow_body (Splitter *self, const DbaToken *token)
 {
+  gboolean names_end = !self->lexer.dialect->needs_no_semicolon;
+
   if (dba_token_is (token, "("))
     self->parentheses++;
   else if (dba_token_is (token, ")") && self->parentheses > 0)
     self->parentheses--;
-  else if (self->parentheses > 0 || dba_token_is_any (&self->previous, ". END"))
+  else if (self->parentheses > 0 || dba_token_is_any (&self->previous, names_end ? ". END" : "."))
     return;
   else if (dba_token_is_any (token, "BEGIN CASE"))
-    self->blocks++;
+    self->blocks += !self->lexer.dialect->script_blocks
+                    || !next_is_any (self, "; TRAN TRANSACTION DISTRIBUTED");
   else if (dba_token_is (token, "END") && self->blocks > 0
-           && !next_is_any (self, "IF LOOP WHILE REPEAT FOR ="))
+           && !(names_end && next_is_any (self, "IF LOOP WHILE REPEAT FOR =")))
     self->blocks--;
+}
+
+/* A T-SQL variable lives as long as its batch, and so does the body of a routine. */
+static void
+follow_batch (Splitter *self, const DbaToken *token)
+{
+  const DbaDialect *dialect = self->lexer.dialect;
+  gboolean is_first = self->first == NULL;
+
+  if (dialect->batch_separator == NULL)
+    return;
+
+  if (self->in_header)
+    self->whole_batch |=
+        dba_token_is_any (token, "TRIGGER FUNCTION PROCEDURE PROC PACKAGE BODY")
+        && dba_token_is_any (&self->previous,
+                             "CREATE ALTER REPLACE EDITIONABLE NONEDITIONABLE TYPE");
+  else if (dialect->slash_ends_blocks)
+    self->whole_batch |= is_first && dba_token_is_any (token, "DECLARE BEGIN <<");
+  else
+    self->whole_batch |=
+        dba_token_is (token, "DECLARE")
+        || (dba_token_is (token, "ALTER") && next_is_any (self, "TRIGGER FUNCTION PROCEDURE PROC"));
+}
+
+static gboolean
+is_batch_separator (const Splitter *self, const DbaToken *token)
+{
+  const char *before = token->start;
+  const char *after = token->start + token->length;
+
+  if (!dba_token_is_any (token, self->lexer.dialect->batch_separator ?: ""))
+    return FALSE;
+
+  while (before > self->lexer.start && (before[-1] == ' ' || before[-1] == '\t'))
+    before--;
+  while (after < self->lexer.end && *after != '\n' && g_ascii_isspace (*after))
+    after++;
+
+  return (before == self->lexer.start || before[-1] == '\n')
+         && (after == self->lexer.end || *after == '\n');
 }
 
 static void
 follow (Splitter *self, const DbaToken *token)
 {
+  follow_batch (self, token);
   if (self->first == NULL)
     {
       self->first = token->start;
@@ -82,7 +128,7 @@ follow (Splitter *self, const DbaToken *token)
       self->in_header = !self->has_body && !dba_token_is_any (token, "TABLE VIEW INDEX AS ON");
     }
 
-  if (self->has_body)
+  if (self->has_body || self->lexer.dialect->script_blocks)
     follow_body (self, token);
 
   self->previous = *token;
@@ -121,7 +167,9 @@ find_delimiter (const Splitter *self, const DbaToken *token)
       || token->kind == DBA_TOKEN_EXECUTABLE_COMMENT)
     return NULL;
   if (self->delimiter_length == 1 && *self->delimiter == ';')
-    return dba_token_is (token, ";") && self->blocks + self->parentheses == 0 ? token->start : NULL;
+    return dba_token_is (token, ";") && self->blocks + self->parentheses == 0 && !self->whole_batch
+               ? token->start
+               : NULL;
 
   return memmem (token->start, MIN (reach, (gsize) (self->lexer.end - token->start)),
                  self->delimiter, self->delimiter_length);
@@ -145,6 +193,11 @@ dba_sql_split (const DbaDialect *dialect, const char *script, gssize length)
       if (token.kind == DBA_TOKEN_SPACE || token.kind == DBA_TOKEN_COMMENT
           || read_delimiter_command (&self, &token))
         continue;
+      if (is_batch_separator (&self, &token))
+        {
+          end_statement (&self);
+          continue;
+        }
 
       delimiter = find_delimiter (&self, &token);
       if (delimiter != NULL)

@@ -9,6 +9,7 @@ typedef struct
   gsize length;
 } DbaSpan;
 
-/* Knows routine and trigger bodies and MySQL's DELIMITER. Comments alone are no statement.
+/* Knows routine and trigger bodies, MySQL's DELIMITER, T-SQL's GO and Oracle's slash. Comments
+ * alone are no statement.
  * Returns: (element-type DbaSpan) */
 GArray *dba_sql_split (const DbaDialect *dialect, const char *script, gssize length);

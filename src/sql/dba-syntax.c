@@ -14,6 +14,7 @@ dba_node_new (DbaNodeKind kind)
 void
 dba_node_free (DbaNode *self)
 {
+  g_free (self->catalog);
   g_free (self->schema);
   g_free (self->table);
   g_free (self->name);

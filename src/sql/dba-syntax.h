@@ -33,6 +33,8 @@ typedef enum
   DBA_NODE_MENTION,    /* schema and name of a table that is described, not read */
   DBA_NODE_PIN,        /* a top-level AND term: its first child, a COLUMN, equals one of the rest */
   DBA_NODE_CURRENT_SCHEMA,
+  DBA_NODE_ALIAS, /* alias; its children have that name anywhere in the query */
+  DBA_NODE_PIVOT, /* a source that replaces the one before it; see dba-parser-pivot.c */
 } DbaNodeKind;
 
 typedef enum
@@ -48,6 +50,12 @@ typedef enum
   DBA_NODE_LOOSE = 1 << 8,         /* CALL: quoted, or apart from its parenthesis */
   DBA_NODE_SHOWS_VALUES = 1 << 9,  /* PLAN: its text may quote what was read while planning */
   DBA_NODE_USER_DEFINED = 1 << 10, /* CALL: may not be the built-in of that name */
+  DBA_NODE_PATH = 1 << 11,         /* COLUMN, STAR: any of its columns may name a table or column */
+  DBA_NODE_BLENDED = 1 << 12, /* SELECT, QUERY, sources: any column may hold any of its values */
+  DBA_NODE_BY_NAME = 1 << 13, /* QUERY: its arms are combined by name */
+  DBA_NODE_ALIASES_FIRST = 1 << 14, /* SELECT: its aliases are in sight throughout */
+  DBA_NODE_LAMBDA = 1 << 15,        /* EXPRESSION: its columns are the parameters of a function */
+  DBA_NODE_EXACT = 1 << 16,         /* STAR: it surely leaves out its columns */
 } DbaNodeFlags;
 
 typedef struct _DbaNode DbaNode;
@@ -56,6 +64,7 @@ struct _DbaNode
 {
   DbaNodeKind kind;
   DbaNodeFlags flags;
+  char *catalog; /* TABLE, MENTION: the database or project, if one is named */
   char *schema;
   char *table;
   char *name;

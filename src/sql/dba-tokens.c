@@ -76,7 +76,8 @@ check_tokens (const DbaTokens *self, GError **error)
       n_operators += token->kind == DBA_TOKEN_OPERATOR || dba_token_is_any (token, chaining_words);
     }
 
-  if (self->depth > DBA_MAX_STATEMENT_DEPTH || n_operators > DBA_MAX_STATEMENT_OPERATORS)
+  if (self->depth > DBA_MAX_STATEMENT_DEPTH
+      || (n_operators > DBA_MAX_STATEMENT_OPERATORS && dba_dialect_is_sql (self->dialect)))
     return refuse_complexity (error);
   if (self->length > 0)
     return TRUE;
@@ -94,9 +95,9 @@ pair_parentheses (DbaTokens *self)
   for (guint i = 0; i < self->length; i++)
     {
       g_array_append_val (self->partners, self->length);
-      if (dba_tokens_are (self, i, "( ["))
+      if (dba_tokens_are (self, i, "( [ {"))
         g_array_append_val (open, i);
-      else if (dba_tokens_are (self, i, ") ]") && open->len > 0)
+      else if (dba_tokens_are (self, i, ") ] }") && open->len > 0)
         {
           g_array_index (self->partners, guint, g_array_index (open, guint, open->len - 1)) = i;
           g_array_set_size (open, open->len - 1);
@@ -163,7 +164,7 @@ dba_tokens_are (const DbaTokens *self, guint index, const char *words)
 guint
 dba_tokens_skip (const DbaTokens *self, guint index)
 {
-  if (dba_tokens_are (self, index, "( ["))
+  if (dba_tokens_are (self, index, "( [ {"))
     index = g_array_index (self->partners, guint, index);
 
   return MIN (index + 1, self->length);

@@ -1,0 +1,28 @@
+#include "engines/clickhouse/dba-clickhouse-statements.h"
+
+#include "db/dba-statements.h"
+
+static const DbaGrammar grammar = {
+  .select_modifiers = "ALL DISTINCT",
+  .join_modifiers = "NATURAL LEFT RIGHT FULL OUTER INNER CROSS",
+  .reserved = "FOR INTO WITH",
+};
+
+static const DbaStatementRules rules = {
+  .dialect = &dba_dialect_clickhouse,
+  .grammar = &grammar,
+  .functions = "guard/clickhouse-functions.txt",
+  .writes = FALSE,
+};
+
+DbaNode *
+dba_clickhouse_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
+{
+  return dba_statements_parse (&rules, analysis, tokens, error);
+}
+
+DbaNode *
+dba_clickhouse_parse_view (const char *definition, GError **error)
+{
+  return dba_statements_parse_view (&rules, definition, error);
+}
