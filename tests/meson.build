@@ -34,7 +34,7 @@ support_dep = declare_dependency(
 suites = {
   'agent': ['fan-out', 'gathering', 'review', 'route'],
   'app': ['core', 'lesson-files', 'plan-files', 'settings', 'suggest', 'themes'],
-  'base': ['json'],
+  'base': ['json-span', 'json'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
     'tunnel', 'url', 'values'],
   'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'plans', 'policy', 'properties',

@@ -4,6 +4,7 @@ core_sources += files(
   'dba-event-stream.c',
   'dba-files.c',
   'dba-http.c',
+  'dba-json-span.c',
   'dba-json.c',
   'dba-markdown.c',
   'dba-secrets.c',
