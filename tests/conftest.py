@@ -14,6 +14,7 @@ from support.model_server import ScriptedModel
 
 SOURCE = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("DBA_BUILD_DIR", SOURCE / "_build")).resolve() / "src/dbagent"
+INHERITED = ("PATH", "DBAGENT_DUCKDB_LIBRARY", "ODBCINI", "ODBCSYSINI")
 
 SHOP = """
 CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT NOT NULL, email TEXT, country TEXT);
@@ -47,7 +48,7 @@ def environment(tmp_path, closed_port):
     home = tmp_path / "home"
     (home / "run").mkdir(parents=True, mode=0o700)
     return {
-        "PATH": os.environ["PATH"],
+        **{name: os.environ[name] for name in INHERITED if name in os.environ},
         "HOME": str(home),
         "XDG_RUNTIME_DIR": str(home / "run"),
         "LANG": "C.UTF-8",

@@ -11,6 +11,7 @@ test_env = environment({
 })
 
 support_sources = files(
+  'support/test-cases.c',
   'support/test-database.c',
   'support/test-guard.c',
   'support/test-health.c',
@@ -19,6 +20,7 @@ support_sources = files(
   'support/test-relay.c',
   'support/test-rows.c',
   'support/test-sql-properties.c',
+  'support/test-subject.c',
   'support/test-support.c',
   'support/test-tools.c',
   'support/test-tuning.c',
@@ -37,6 +39,7 @@ suites = {
   'base': ['json-span', 'json'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
     'tunnel', 'url', 'values'],
+  'engines': ['conformance'],
   'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'plans', 'policy', 'properties',
     'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],

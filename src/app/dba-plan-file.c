@@ -104,7 +104,7 @@ find_engine (JsonObject *document)
 {
   for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
     {
-      const char *member = (*engine)->planner->json_member;
+      const char *member = (*engine)->planner != NULL ? (*engine)->planner->json_member : NULL;
 
       if (member != NULL && json_object_has_member (document, member))
         return *engine;
@@ -266,7 +266,8 @@ dba_plan_parse (const char *text, GError **error)
       const DbaPlanner *planner = (*engine)->planner;
       g_autofree char *mended = NULL;
 
-      if (planner->mend_json != NULL && strstr (clean->str, planner->json_member) != NULL)
+      if (planner != NULL && planner->mend_json != NULL
+          && strstr (clean->str, planner->json_member) != NULL)
         g_string_assign (clean, mended = planner->mend_json (clean->str));
     }
 

@@ -17,6 +17,14 @@ dba_data_get_text (const char *path)
   return g_bytes_get_data (bytes, NULL);
 }
 
+gboolean
+dba_data_has (const char *path)
+{
+  g_autofree char *resource = g_strconcat ("/org/dbagent/App/", path, NULL);
+
+  return g_resources_get_info (resource, 0, NULL, NULL, NULL);
+}
+
 char *
 dba_files_build_config_path (const char *name)
 {

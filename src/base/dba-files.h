@@ -4,6 +4,7 @@
 
 /* Lends the compiled-in text of data/@path, for the life of the process. It must exist. */
 const char *dba_data_get_text (const char *path);
+gboolean dba_data_has (const char *path);
 
 /* @name inside our folder under the XDG base folder of that kind. */
 char *dba_files_build_config_path (const char *name);

@@ -1,4 +1,4 @@
-/* Reads any engine's catalog with the queries in data/engines/ID. Each gives these columns:
+/* Reads any engine's catalog with those of these queries that data/engines/ID has:
  *
  *   server    version, default schema
  *   schemas   name
@@ -188,19 +188,20 @@ repeat_parameter (const char *sql, const char *value)
 {
   GArray *cells = g_array_new (FALSE, FALSE, sizeof (DbaCell));
 
-  for (; value != NULL && (sql = strchr (sql, '?')) != NULL; sql++)
+  for (; value != NULL && sql != NULL && (sql = strchr (sql, '?')) != NULL; sql++)
     g_array_append_vals (cells, &(DbaCell){ value, strlen (value), DBA_KIND_TEXT }, 1);
 
   return cells;
 }
 
+/* NULL if the engine has no such query. */
 static const char *
 get_query (DbaSession *session, const char *name)
 {
   const DbaEngine *engine = dba_connection_get_engine (session->connection);
   g_autofree char *path = g_strdup_printf ("engines/%s/%s.sql", engine->id, name);
 
-  return dba_data_get_text (path);
+  return dba_data_has (path) ? dba_data_get_text (path) : NULL;
 }
 
 static gboolean
@@ -211,7 +212,8 @@ read_query (DbaSession *session, DbaCatalog *catalog, const char *name, const ch
   g_autoptr (GArray) cells = repeat_parameter (sql, parameter);
   const DbaStatement statement = { sql, (const DbaCell *) cells->data, cells->len };
   GError *cause = NULL;
-  g_autoptr (DbaCursor) cursor = dba_cursor_open (session, &statement, FALSE, cancellable, &cause);
+  g_autoptr (DbaCursor) cursor =
+      sql != NULL ? dba_cursor_open (session, &statement, FALSE, cancellable, &cause) : NULL;
   Reader reader = { catalog };
 
   while (cursor != NULL && (reader.row = dba_cursor_next (cursor, &cause)) != NULL)
@@ -252,6 +254,17 @@ read_contents (DbaSession *session, DbaCatalog *catalog, const char *schema,
   return TRUE;
 }
 
+static gboolean
+describe_server (DbaSession *session, DbaCatalog *catalog, GCancellable *cancellable,
+                 GError **error)
+{
+  const DbaDriver *driver = dba_connection_get_engine (session->connection)->driver;
+
+  return (driver->describe_server == NULL
+          || driver->describe_server (session, catalog, cancellable, error))
+         && read_query (session, catalog, "server", NULL, read_server, cancellable, error);
+}
+
 DbaCatalog *
 dba_catalog_load (DbaSession *session, GCancellable *cancellable, GError **error)
 {
@@ -259,7 +272,7 @@ dba_catalog_load (DbaSession *session, GCancellable *cancellable, GError **error
   const DbaDriver *driver = engine->driver;
   g_autoptr (DbaCatalog) catalog = dba_catalog_new (engine->dialect);
 
-  if (!read_query (session, catalog, "server", NULL, read_server, cancellable, error)
+  if (!describe_server (session, catalog, cancellable, error)
       || !read_query (session, catalog, "schemas", NULL, read_schema, cancellable, error))
     return NULL;
 
@@ -287,7 +300,7 @@ fetch_quickly (DbaSession *session, const char *name, const char *parameter,
   const DbaStatement statement = { sql, (const DbaCell *) cells->data, cells->len,
                                    FINGERPRINT_TIMEOUT_MS };
 
-  return dba_session_fetch_strings (session, &statement, cancellable, NULL);
+  return sql != NULL ? dba_session_fetch_strings (session, &statement, cancellable, NULL) : NULL;
 }
 
 char *
@@ -316,7 +329,7 @@ dba_session_load_version (DbaSession *self, GCancellable *cancellable, GError **
   g_autoptr (DbaCatalog) catalog =
       dba_catalog_new (dba_connection_get_engine (self->connection)->dialect);
 
-  if (!read_query (self, catalog, "server", NULL, read_server, cancellable, error))
+  if (!describe_server (self, catalog, cancellable, error))
     return NULL;
 
   return g_strdup (catalog->server_version);

@@ -2,6 +2,7 @@
 
 #include "base/dba-task.h"
 #include "db/dba-catalog-loader.h"
+#include "db/dba-engine-parts.h"
 #include "db/dba-schema-changes.h"
 
 #include <glib/gi18n.h>
@@ -208,15 +209,18 @@ char *
 dba_connection_load_ddl (DbaConnection *self, const DbaTable *table, GCancellable *cancellable,
                          GError **error)
 {
-  g_autoptr (DbaSession) session =
-      dba_connection_begin (self, DBA_SESSION_READ, cancellable, error);
+  const DbaEngine *engine = self->address->engine;
+  g_autoptr (DbaSession) session = NULL;
   g_auto (GStrv) statements = NULL;
   g_autofree char *script = NULL;
 
+  if (dba_engine_require (engine, engine->driver->load_ddl != NULL, _ ("A table’s definition"),
+                          error))
+    session = dba_connection_begin (self, DBA_SESSION_READ, cancellable, error);
   if (session == NULL)
     return NULL;
 
-  statements = self->address->engine->driver->load_ddl (session, table, cancellable, error);
+  statements = engine->driver->load_ddl (session, table, cancellable, error);
   if (statements == NULL)
     return NULL;
   if (statements[0] == NULL)

@@ -218,12 +218,19 @@ read_row (DbaExam *self, const DbaCell *cells)
   return row;
 }
 
+static void
+learn_columns (DbaExam *self, const DbaColumn *columns, guint n_columns)
+{
+  for (guint i = self->current->columns->len; i < n_columns; i++)
+    g_array_append_vals (self->current->columns,
+                         &(DbaColumn){ g_intern_string (columns[i].name), "", DBA_KIND_TEXT }, 1);
+}
+
 /* @schema, which may be NULL, stands for each question mark. */
 static gboolean
 fetch (DbaExam *self, const char *sql, const char *schema, GPtrArray *rows, GError **error)
 {
   g_autoptr (GArray) parameters = g_array_new (FALSE, FALSE, sizeof (DbaCell));
-  GArray *columns = self->current->columns;
   g_autoptr (DbaCursor) cursor = NULL;
   const DbaCell *cells = NULL;
 
@@ -238,13 +245,7 @@ fetch (DbaExam *self, const char *sql, const char *schema, GPtrArray *rows, GErr
   if (cursor == NULL)
     return FALSE;
 
-  for (guint i = columns->len; i < dba_cursor_get_n_columns (cursor); i++)
-    {
-      const char *name = g_intern_string (dba_cursor_get_columns (cursor)[i].name);
-
-      g_array_append_vals (columns, &(DbaColumn){ name, "", DBA_KIND_TEXT }, 1);
-    }
-
+  learn_columns (self, dba_cursor_get_columns (cursor), dba_cursor_get_n_columns (cursor));
   while ((cells = dba_cursor_next (cursor, error)) != NULL)
     g_ptr_array_add (rows, read_row (self, cells));
 
@@ -268,19 +269,45 @@ fetch_by_schema (DbaExam *self, const char *sql, GPtrArray *rows, GError **error
 }
 
 static gboolean
-run_query (DbaExam *self, GError **error)
+fetch_by_function (DbaExam *self, GPtrArray *rows, GError **error)
+{
+  g_autoptr (DbaResult) result = self->current->check->fetch (
+      self->session, self->options->timeout_ms, self->cancellable, error);
+  g_autoptr (DbaRowReader) reader = NULL;
+
+  if (result == NULL)
+    return FALSE;
+
+  reader = dba_row_reader_new (result);
+  learn_columns (self, dba_result_get_columns (result), dba_result_get_n_columns (result));
+  for (guint64 i = 0; i < dba_result_get_n_rows (result); i++)
+    g_ptr_array_add (rows, read_row (self, dba_row_reader_get (reader, i)));
+
+  return TRUE;
+}
+
+static gboolean
+fetch_by_query (DbaExam *self, GPtrArray *rows, GError **error)
 {
   const DbaCheck *check = self->current->check;
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
   g_autofree char *name =
       g_strconcat (check->id, is_fact (self, check->variant) ? check->variant : "", NULL);
   g_autofree char *body = dba_exam_expand (self, NULL, dba_exam_get_sql (self, name), TRUE);
   g_autofree char *sql = g_strconcat (MARK, body, NULL);
   gboolean by_schema = self->engine->driver->catalog_by_schema && strchr (sql, '?') != NULL;
 
+  return by_schema ? fetch_by_schema (self, sql, rows, error)
+                   : fetch (self, sql, NULL, rows, error);
+}
+
+static gboolean
+run_query (DbaExam *self, GError **error)
+{
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
+
   if (ensure_session (self, error)
-      && (by_schema ? fetch_by_schema (self, sql, rows, error)
-                    : fetch (self, sql, NULL, rows, error)))
+      && (self->current->check->fetch != NULL ? fetch_by_function : fetch_by_query) (self, rows,
+                                                                                     error))
     self->current->rows = g_steal_pointer (&rows);
 
   g_clear_pointer (&self->session, dba_session_unref);
@@ -337,10 +364,21 @@ see (DbaExam *self, const char *prefix, const char *a, const char *b, const char
   return g_hash_table_add (self->seen, g_strjoin ("\x1f", prefix, a ?: "", b ?: "", c ?: "", NULL));
 }
 
+static const DbaAilment *
+find_ailment (DbaExam *self, const char *kind)
+{
+  for (const DbaAilment *own = self->engine->doctor->ailments; own != NULL && own->kind != NULL;
+       own++)
+    if (g_str_equal (own->kind, kind))
+      return own;
+
+  return dba_ailments_find (kind);
+}
+
 void
 dba_exam_add_finding (DbaExam *self, const char *kind, DbaSeverity severity, DbaExamRow *row)
 {
-  const DbaAilment *ailment = dba_ailments_find (kind);
+  const DbaAilment *ailment = find_ailment (self, kind);
   const DbaRemedy *remedy = self->engine->doctor->remedies;
   const char *table = dba_exam_row_get (row, "table_name");
   const char *schema = dba_exam_row_get (row, "schema_name");
@@ -491,11 +529,17 @@ compare_findings (gconstpointer first, gconstpointer second)
 {
   const DbaHealthFinding *a = *(DbaHealthFinding **) first;
   const DbaHealthFinding *b = *(DbaHealthFinding **) second;
+  const DbaAilment *shared_a = dba_ailments_find (a->kind);
+  const DbaAilment *shared_b = dba_ailments_find (b->kind);
 
   if (a->severity != b->severity)
     return (int) b->severity - (int) a->severity;
 
-  return dba_ailments_find (a->kind) - dba_ailments_find (b->kind);
+  /* An engine's own kinds follow the shared ones. */
+  if (shared_a == NULL || shared_b == NULL)
+    return (shared_a == NULL) - (shared_b == NULL) ?: strcmp (a->kind, b->kind);
+
+  return shared_a - shared_b;
 }
 
 static gboolean

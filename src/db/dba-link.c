@@ -74,7 +74,7 @@ begin_transaction (GdaServerProvider *provider, GdaConnection *gda, const char *
 {
   DbaLink *link = gda_connection_internal_get_provider_data (gda);
 
-  if (!link->driver->begin (link->handle, error))
+  if (link->driver->begin != NULL && !link->driver->begin (link->handle, error))
     return FALSE;
 
   gda_connection_internal_transaction_started (gda, NULL, name, isolation);
@@ -87,7 +87,7 @@ commit_transaction (GdaServerProvider *provider, GdaConnection *gda, const char 
 {
   DbaLink *link = gda_connection_internal_get_provider_data (gda);
 
-  if (!link->driver->commit (link->handle, error))
+  if (link->driver->commit != NULL && !link->driver->commit (link->handle, error))
     return FALSE;
 
   gda_connection_internal_transaction_committed (gda, name);
@@ -102,7 +102,7 @@ rollback_transaction (GdaServerProvider *provider, GdaConnection *gda, const cha
 
   gda_connection_internal_transaction_rolledback (gda, name);
 
-  return link->driver->rollback (link->handle, error);
+  return link->driver->rollback == NULL || link->driver->rollback (link->handle, error);
 }
 
 static DbaCell

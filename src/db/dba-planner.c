@@ -39,13 +39,16 @@ read_cell (const DbaPlanner *planner, DbaResult *rows, GError **error)
 }
 
 static DbaPlan *
-read_rows (const DbaEngine *engine, DbaResult *rows, DbaCatalog *catalog, const char *sql,
-           GError **error)
+read_rows (const DbaPlanner *planner, DbaResult *rows, GError **error)
 {
-  const DbaPlanner *planner = engine->planner;
-  DbaPlan *plan = planner->read_rows != NULL ? planner->read_rows (rows, error)
-                                             : read_cell (planner, rows, error);
+  return planner->read_rows != NULL ? planner->read_rows (rows, error)
+                                    : read_cell (planner, rows, error);
+}
 
+/* Gives back @plan, which may be NULL. */
+static DbaPlan *
+complete (DbaPlan *plan, const DbaEngine *engine, DbaCatalog *catalog, const char *sql)
+{
   if (plan == NULL)
     return NULL;
 
@@ -59,7 +62,7 @@ DbaPlan *
 dba_planner_read_rows (const DbaEngine *engine, DbaResult *rows, DbaCatalog *catalog,
                        const char *sql, GError **error)
 {
-  DbaPlan *plan = read_rows (engine, rows, catalog, sql, error);
+  DbaPlan *plan = complete (read_rows (engine->planner, rows, error), engine, catalog, sql);
 
   if (plan != NULL)
     dba_plan_review (plan);
@@ -92,31 +95,40 @@ time_whole (DbaPlan *plan, DbaSession *session, const DbaStatement *statement,
   return TRUE;
 }
 
+static DbaPlan *
+explain_by_prefix (const DbaPlanner *planner, DbaSession *session, const DbaStatement *statement,
+                   gboolean analyze, GCancellable *cancellable, GError **error)
+{
+  const char *prefix = planner->get_prefix (session, analyze);
+  g_autofree char *sql = g_strconcat (prefix, statement->sql, NULL);
+  DbaStatement explain = *statement;
+  g_autoptr (DbaResult) rows = NULL;
+  g_autofree char *code = NULL;
+  GError *failure = NULL;
+
+  explain.sql = sql;
+  if ((rows = dba_session_fetch (session, &explain, 0, cancellable, &failure)) != NULL)
+    return read_rows (planner, rows, error);
+
+  code = g_strdup (dba_error_get_engine_code (failure));
+  dba_error_set_details (&failure, code,
+                         MAX (dba_error_get_position (failure) - (int) strlen (prefix), 0));
+  g_propagate_error (error, failure);
+  return NULL;
+}
+
 DbaPlan *
 dba_planner_explain (const DbaEngine *engine, DbaSession *session, DbaCatalog *catalog,
                      const DbaStatement *statement, gboolean analyze, GCancellable *cancellable,
                      GError **error)
 {
-  const char *prefix = engine->planner->get_prefix (session, analyze);
-  g_autofree char *sql = g_strconcat (prefix, statement->sql, NULL);
-  DbaStatement explain = *statement;
-  g_autoptr (DbaResult) rows = NULL;
-  g_autoptr (DbaPlan) plan = NULL;
-  GError *failure = NULL;
+  const DbaPlanner *planner = engine->planner;
+  g_autoptr (DbaPlan) plan =
+      planner->explain != NULL
+          ? planner->explain (session, statement, analyze, cancellable, error)
+          : explain_by_prefix (planner, session, statement, analyze, cancellable, error);
 
-  explain.sql = sql;
-  if ((rows = dba_session_fetch (session, &explain, 0, cancellable, &failure)) == NULL)
-    {
-      g_autofree char *code = g_strdup (dba_error_get_engine_code (failure));
-
-      dba_error_set_details (&failure, code,
-                             MAX (dba_error_get_position (failure) - (int) strlen (prefix), 0));
-      g_propagate_error (error, failure);
-      return NULL;
-    }
-
-  plan = read_rows (engine, rows, catalog, statement->sql, error);
-  if (plan == NULL
+  if (complete (plan, engine, catalog, statement->sql) == NULL
       || (analyze && !plan->analyzed && !time_whole (plan, session, statement, cancellable, error)))
     return NULL;
 

@@ -214,7 +214,9 @@ void
 dba_pool_give_back (DbaPool *self, DbaSessionMode mode, DbaLink *link)
 {
   if (mode == DBA_SESSION_OWN)
-    g_atomic_int_set (&self->own_in_transaction, link->driver->is_in_transaction (link->handle));
+    g_atomic_int_set (&self->own_in_transaction,
+                      link->driver->is_in_transaction != NULL
+                          && link->driver->is_in_transaction (link->handle));
   else if (!roll_back (link) || mode == DBA_SESSION_WRITE || !push_idle (self, link))
     dba_link_close (link);
 

@@ -3,6 +3,7 @@
 #include "guard/dba-personal.h"
 #include "guard/dba-scope.h"
 #include "sql/dba-quote.h"
+#include "sql/dba-selection.h"
 
 #include <string.h>
 
@@ -275,18 +276,28 @@ static char *
 build_sample_sql (const DbaDialect *dialect, GPtrArray *origins)
 {
   const DbaRelation *relation = ((DbaOrigin *) origins->pdata[0])->relation;
-  g_autofree char *table = dba_sql_quote_table (dialect, relation->schema, relation->name);
-  GString *sql = g_string_new (NULL);
+  g_autofree const char **names = g_new0 (const char *, origins->len + 1);
 
   for (guint i = 0; i < origins->len; i++)
-    {
-      g_autofree char *name = dba_sql_quote_name (dialect, ((DbaOrigin *) origins->pdata[i])->name);
+    names[i] = ((DbaOrigin *) origins->pdata[i])->name;
 
-      g_string_append_printf (sql, "%s %s", i == 0 ? "SELECT" : ",", name);
-    }
-  g_string_append_printf (sql, " FROM %s LIMIT %d", table, SAMPLE_ROWS);
+  return dba_selection_dup_query (
+      &(DbaSelection){ relation->schema, relation->name, names, SAMPLE_ROWS }, dialect);
+}
 
-  return g_string_free (sql, FALSE);
+/* Outside SQL a result's columns are whatever its rows have. Returns: -1 if it has no such one. */
+static int
+find_column (DbaCursor *cursor, const DbaDialect *dialect, GPtrArray *origins, guint index)
+{
+  if (dba_dialect_is_sql (dialect) && dba_cursor_get_n_columns (cursor) == origins->len)
+    return index;
+
+  for (guint i = 0; i < dba_cursor_get_n_columns (cursor); i++)
+    if (g_str_equal (dba_cursor_get_columns (cursor)[i].name,
+                     ((DbaOrigin *) origins->pdata[index])->name))
+      return i;
+
+  return -1;
 }
 
 /* In a session of its own, since on PostgreSQL a failure spoils the transaction. */
@@ -294,8 +305,9 @@ static void
 tally_values (DbaConnection *connection, GPtrArray *origins, DbaPersonalTally *tallies,
               GCancellable *cancellable)
 {
-  g_autofree char *sql =
-      build_sample_sql (dba_connection_get_engine (connection)->dialect, origins);
+  const DbaDialect *dialect = dba_connection_get_engine (connection)->dialect;
+  g_autofree char *sql = build_sample_sql (dialect, origins);
+  g_autofree int *places = g_new (int, origins->len);
   DbaStatement statement = { sql, .timeout_ms = SAMPLE_TIMEOUT_MS };
   g_autoptr (DbaSession) session =
       dba_connection_begin (connection, DBA_SESSION_READ, cancellable, NULL);
@@ -303,9 +315,16 @@ tally_values (DbaConnection *connection, GPtrArray *origins, DbaPersonalTally *t
       session != NULL ? dba_session_execute (session, &statement, cancellable, NULL) : NULL;
   const DbaCell *row = NULL;
 
-  while (cursor != NULL && (row = dba_cursor_next (cursor, NULL)) != NULL)
+  if (cursor == NULL)
+    return;
+
+  for (guint i = 0; i < origins->len; i++)
+    places[i] = find_column (cursor, dialect, origins, i);
+
+  for (guint n = 0; n <= SAMPLE_ROWS && (row = dba_cursor_next (cursor, NULL)) != NULL; n++)
     for (guint i = 0; i < origins->len; i++)
-      dba_personal_tally_add (&tallies[i], &row[i]);
+      if (places[i] >= 0)
+        dba_personal_tally_add (&tallies[i], &row[places[i]]);
 }
 
 static gboolean

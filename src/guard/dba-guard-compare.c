@@ -9,11 +9,12 @@ static DbaSession *
 begin_snapshot (DbaPassage *passage, GError **error)
 {
   DbaConnection *connection = dba_guard_get_connection (passage->guard);
-  const char *const *sql = dba_connection_get_engine (connection)->indexer->snapshot_statements;
+  const DbaIndexer *indexer = dba_connection_get_engine (connection)->indexer;
+  const char *const *sql = indexer != NULL ? indexer->snapshot_statements : NULL;
   g_autoptr (DbaSession) session =
       dba_connection_begin (connection, DBA_SESSION_READ, passage->cancellable, error);
 
-  for (; session != NULL && *sql != NULL; sql++)
+  for (; session != NULL && sql != NULL && *sql != NULL; sql++)
     if (!dba_indexer_run (session, *sql, 0, passage->cancellable, error))
       return NULL;
 

@@ -3,8 +3,11 @@
 #include "guard/dba-guard-health.h"
 
 #include "db/dba-doctor.h"
+#include "db/dba-engine-parts.h"
 #include "guard/dba-passage.h"
 #include "sql/dba-mentions.h"
+
+#include <glib/gi18n.h>
 
 typedef struct
 {
@@ -101,7 +104,8 @@ new_passage (DbaGuard *self, DbaIntent intent, gboolean deep, GCancellable *canc
   const DbaDoctor *doctor = dba_connection_get_engine (dba_guard_get_connection (self))->doctor;
   g_autoptr (GString) sql = g_string_new ("-- Health checks:");
 
-  for (const DbaCheck *check = doctor->checks; check->id != NULL; check++)
+  for (const DbaCheck *check = doctor != NULL ? doctor->checks : NULL;
+       check != NULL && check->id != NULL; check++)
     if (deep || !check->is_deep)
       g_string_append_printf (sql, "%s %s", check > doctor->checks ? "," : "", check->id);
 
@@ -112,7 +116,11 @@ static DbaHealthReport *
 examine (DbaPassage *passage, const DbaHealthOptions *options, const DbaHealthCensor *censor,
          GError **error)
 {
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (passage->guard));
   DbaHealthOptions timed = *options;
+
+  if (!dba_engine_require (engine, engine->doctor != NULL, _ ("A health report"), error))
+    return NULL;
 
   timed.timeout_ms = passage->policy->timeout_ms ?: options->timeout_ms;
   dba_passage_log (passage, censor != NULL ? DBA_AUDIT_READ : DBA_AUDIT_STATEMENT, -1, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include "base/dba-error.h"
 #include "db/dba-analyzer.h"
+#include "db/dba-engine-parts.h"
 #include "db/dba-planner.h"
 #include "db/dba-table-indexes.h"
 #include "guard/dba-passage.h"
@@ -175,7 +176,8 @@ advise (Job *self, GError **error)
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->guard);
   DbaIndexLab lab = { get_engine (self), .cancellable = self->cancellable };
 
-  if (!load_catalogs (self, error)
+  if (!dba_engine_require (lab.engine, lab.engine->indexer != NULL, _ ("Index advice"), error)
+      || !load_catalogs (self, error)
       || (self->statement != NULL && (spec = vet_index (self, error)) == NULL))
     return NULL;
 
@@ -385,7 +387,8 @@ dba_guard_read_index_progress (DbaGuard *self, const char *schema, const char *t
                                double *fraction, GCancellable *cancellable)
 {
   DbaConnection *connection = dba_guard_get_connection (self);
-  const char *path = dba_connection_get_engine (connection)->indexer->progress_sql;
+  const DbaIndexer *indexer = dba_connection_get_engine (connection)->indexer;
+  const char *path = indexer != NULL ? indexer->progress_sql : NULL;
   g_autoptr (DbaSession) session = NULL;
   g_auto (GStrv) rows = NULL;
 

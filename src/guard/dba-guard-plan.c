@@ -3,13 +3,14 @@
 #include "guard/dba-guard-plan.h"
 
 #include "base/dba-error.h"
+#include "db/dba-engine-parts.h"
 #include "db/dba-planner.h"
 #include "guard/dba-passage.h"
 #include "guard/dba-plan-masking.h"
 
 #include <glib/gi18n.h>
 
-#define READS "SELECT VALUES TABLE WITH ("
+#define READS "SELECT VALUES TABLE WITH ( FROM PIVOT UNPIVOT"
 #define WRITES "INSERT UPDATE DELETE REPLACE MERGE"
 
 void
@@ -33,7 +34,8 @@ skip_explain (DbaGuard *guard, const char *sql)
 {
   g_autoptr (DbaTokens) tokens = dba_tokens_new (get_engine (guard)->dialect, sql, NULL);
 
-  if (tokens == NULL || !dba_tokens_are (tokens, 0, "EXPLAIN ANALYZE DESCRIBE DESC"))
+  if (tokens == NULL || !dba_dialect_is_sql (tokens->dialect)
+      || !dba_tokens_are (tokens, 0, "EXPLAIN ANALYZE DESCRIBE DESC"))
     return sql;
 
   for (guint i = 1; i < tokens->length; i = dba_tokens_skip (tokens, i))
@@ -49,7 +51,7 @@ check (DbaPassage *passage, GError **error)
 {
   if (!dba_passage_check (passage, DBA_SESSION_READ, error))
     return FALSE;
-  if (dba_tokens_are (passage->tokens, 0, READS))
+  if (!dba_dialect_is_sql (passage->tokens->dialect) || dba_tokens_are (passage->tokens, 0, READS))
     return TRUE;
 
   g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
@@ -97,14 +99,18 @@ static DbaPlan *
 explain (DbaPassage *passage, DbaCatalog *catalog, DbaStatement statement, gboolean analyze,
          GError **error)
 {
+  const DbaEngine *engine = get_engine (passage->guard);
   DbaPlan *plan = NULL;
+
+  if (!dba_engine_require (engine, engine->planner != NULL, _ ("A plan"), error))
+    return NULL;
 
   dba_passage_log (passage,
                    passage->intent == DBA_INTENT_OWN_READ ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ,
                    -1, analyze ? "EXPLAIN ANALYZE" : "EXPLAIN", NULL);
   statement.sql = passage->sql;
-  plan = dba_planner_explain (get_engine (passage->guard), passage->session, catalog, &statement,
-                              analyze, passage->cancellable, error);
+  plan = dba_planner_explain (engine, passage->session, catalog, &statement, analyze,
+                              passage->cancellable, error);
   dba_passage_release (passage);
   if (plan == NULL && passage->analysis != NULL)
     dba_passage_explain_error (passage, error);

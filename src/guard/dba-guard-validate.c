@@ -9,10 +9,10 @@
 
 #include <glib/gi18n.h>
 
-#define QUERY_OPENERS "SELECT VALUES TABLE WITH ("
+#define QUERY_OPENERS "SELECT VALUES TABLE WITH ( FROM PIVOT UNPIVOT"
 #define WRITE_VERBS "INSERT UPDATE DELETE"
 #define UNFINISHED "FROM JOIN ON WHERE AND OR NOT IN HAVING , . ( = <> != < > <= >= + - /"
-#define REPORT_VERBS "EXPLAIN SHOW PRAGMA DESCRIBE DESC ANALYZE"
+#define REPORT_VERBS "EXPLAIN SHOW PRAGMA DESCRIBE DESC ANALYZE SUMMARIZE EXISTS"
 
 /* The guard takes no statement with a parameter, so each becomes NULL, which fits any type; or 1
  * where only a count may stand. a[1 :n] is a slice on PostgreSQL. */
@@ -34,7 +34,7 @@ dup_without_parameters (const DbaTokens *tokens)
         continue;
 
       g_string_append_len (sql, copied, token->start - copied);
-      g_string_append (sql, is_count ? " 1 " : " NULL ");
+      g_string_append (sql, is_count || !dba_dialect_is_sql (tokens->dialect) ? " 1 " : " NULL ");
       copied = token->start + token->length;
     }
 
@@ -143,7 +143,15 @@ compile (DbaPassage *passage, GError **error)
   g_auto (GStrv) nothing = NULL;
 
   /* A SHOW names at most a table, which the analysis has looked up. */
-  if (analyzer->confirm != NULL || !dba_tokens_are (tokens, from, QUERY_OPENERS " " WRITE_VERBS))
+  if (dba_dialect_is_sql (tokens->dialect)
+      && !dba_tokens_are (tokens, from, QUERY_OPENERS " " WRITE_VERBS))
+    return TRUE;
+  if (analyzer->compile != NULL)
+    {
+      statement.sql = from > 0 ? text : tokens->sql;
+      return analyzer->compile (passage->session, &statement, passage->cancellable, error);
+    }
+  if (analyzer->confirm != NULL || !dba_dialect_is_sql (tokens->dialect))
     return TRUE;
 
   if (analyzer->compile_prefix != NULL)
@@ -202,12 +210,16 @@ validate (DbaPassage *given, GError **error)
   g_autoptr (DbaPassage) passage = NULL;
   g_autofree char *sql = NULL;
 
-  if (tokens == NULL || !check_verb (tokens, verb, error) || !check_end (tokens, error))
+  if (tokens == NULL
+      || (dba_dialect_is_sql (dialect)
+          && !(check_verb (tokens, verb, error) && check_end (tokens, error))))
     return FALSE;
 
   sql = dup_without_parameters (tokens);
   passage = dba_passage_new (
-      given->guard, dba_tokens_are (tokens, verb, WRITE_VERBS) ? DBA_INTENT_WRITE : given->intent,
+      given->guard,
+      dba_dialect_is_sql (dialect) && dba_tokens_are (tokens, verb, WRITE_VERBS) ? DBA_INTENT_WRITE
+                                                                                 : given->intent,
       sql, given->cancellable);
   passage->tokens = dba_tokens_new (dialect, passage->sql, error);
   if (passage->tokens != NULL && check (passage, given->intent == DBA_INTENT_OWN_READ, error))

@@ -5,7 +5,7 @@
 #include "base/dba-task.h"
 #include "db/dba-analyzer.h"
 #include "guard/dba-scope.h"
-#include "sql/dba-quote.h"
+#include "sql/dba-selection.h"
 
 struct _DbaGuard
 {
@@ -125,8 +125,8 @@ static DbaPassage *
 new_passage_to (DbaGuard *self, const DbaTable *table, GCancellable *cancellable)
 {
   const DbaDialect *dialect = dba_connection_get_engine (self->connection)->dialect;
-  g_autofree char *name = dba_sql_quote_table (dialect, table->schema, table->name);
-  g_autofree char *sql = g_strconcat ("SELECT * FROM ", name, NULL);
+  g_autofree char *sql =
+      dba_selection_dup_query (&(DbaSelection){ table->schema, table->name }, dialect);
 
   return dba_passage_new (self, DBA_INTENT_READ, sql, cancellable);
 }

@@ -80,6 +80,11 @@ dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **error)
            "or with --allow-writes."),
         _ ("This connection is read-only"));
 
+  if (self->intent == DBA_INTENT_WRITE && get_engine (self)->lacks_transactions)
+    return dba_analysis_refuse (error, _ ("The person can run the statement in the editor."),
+                                _ ("The agent does not write on %s, where nothing can be undone"),
+                                get_engine (self)->title);
+
   self->tokens = dba_tokens_new (get_engine (self)->dialect, self->sql, error);
   if (self->tokens != NULL)
     self->session = dba_connection_begin (dba_guard_get_connection (self->guard), mode,

@@ -4,6 +4,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "db/dba-catalog-queries.h"
 #include "table/dba-chart.h"
 
 #define DEFAULT_SAMPLE_ROWS 5
@@ -117,14 +118,12 @@ run_sample_rows (const DbaInvocation *call, GError **error)
   const DbaTable *table = NULL;
   g_autoptr (DbaCatalog) catalog = dba_invocation_load_table (call, &table, error);
   gint64 limit = dba_json_get_int (call->arguments, "limit", 0) ?: DEFAULT_SAMPLE_ROWS;
-  g_autofree char *name = NULL;
   g_autofree char *sql = NULL;
 
   if (catalog == NULL)
     return FALSE;
 
-  name = dba_catalog_dup_table_name (catalog, table);
-  sql = g_strdup_printf ("SELECT * FROM %s LIMIT %" G_GINT64_FORMAT, name, limit);
+  sql = dba_catalog_dup_rows_query (catalog, table, NULL, limit);
 
   return read_rows (call, sql, error);
 }

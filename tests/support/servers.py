@@ -13,6 +13,8 @@ parallel, so each makes a database of its own.
 """
 
 import contextlib
+import functools
+import importlib
 import os
 import pwd
 import shutil
@@ -48,6 +50,14 @@ def find_program(name: str) -> str:
     if path is None:
         raise NotInstalled(name)
     return path
+
+
+def find_tool_folder(name: str) -> Path:
+    """Where build-aux/install-test-tools has put a conda environment or a Python venv."""
+    folder = Path(os.environ.get("DBA_TEST_TOOLS", f"/var/tmp/dbagent-tests-{os.geteuid()}"), name)
+    if not folder.is_dir():
+        raise NotInstalled(name)
+    return folder
 
 
 def find_free_port() -> int:
@@ -187,6 +197,12 @@ def start_or_skip(start: Callable[[], dict[str, str]]) -> dict[str, str]:
         return {}
 
 
+def list_engine_starters(servers: Servers) -> list[Callable[[], dict[str, str]]]:
+    names = [path.stem for path in sorted(Path(__file__).with_name("engines").glob("[!_]*.py"))]
+    modules = [importlib.import_module(f"support.engines.{name}") for name in names]
+    return [functools.partial(module.start, servers) for module in modules]
+
+
 @contextlib.contextmanager
 def scratch_servers(offers_tls: bool = True) -> Iterator[Servers]:
     """None is started yet. For a test that does to a server what others would mind."""
@@ -200,8 +216,9 @@ def scratch_servers(offers_tls: bool = True) -> Iterator[Servers]:
 
 
 @contextlib.contextmanager
-def running() -> Iterator[dict[str, str]]:
-    """Starts the servers, unless an outer call has, and gives their variables."""
+def running(engines: bool = False) -> Iterator[dict[str, str]]:
+    """Starts the servers, unless an outer call has, and gives their variables. With `engines`,
+    those of engines/*.py as well."""
     if "DBA_TEST_SOCKETS" in os.environ:
         yield {name: value for name, value in os.environ.items() if name.startswith("DBA_TEST_")}
         return
@@ -212,5 +229,10 @@ def running() -> Iterator[dict[str, str]]:
         make_certificates(servers.folder)
         starters = [servers.start_postgres, servers.start_mariadb, servers.start_sshd]
         for started in pool.map(start_or_skip, starters):
+            variables.update(started)
+
+        # Some of the other engines' sources lead to these.
+        os.environ.update(variables)
+        for started in pool.map(start_or_skip, list_engine_starters(servers) if engines else []):
             variables.update(started)
         yield variables

@@ -2,6 +2,7 @@
 
 #include "db/dba-engine.h"
 #include "sql/dba-quote.h"
+#include "sql/dba-selection.h"
 #include "ui/schema/dba-structure-view.h"
 #include "ui/workspace/dba-output-view.h"
 
@@ -29,9 +30,7 @@ get_dialect (DbaTablePage *self)
 static char *
 build_query (DbaTablePage *self, const char *schema)
 {
-  g_autofree char *table = dba_sql_quote_table (get_dialect (self), schema, self->name);
-
-  return g_strconcat ("SELECT * FROM ", table, NULL);
+  return dba_selection_dup_query (&(DbaSelection){ schema, self->name }, get_dialect (self));
 }
 
 static void

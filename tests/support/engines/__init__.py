@@ -1,0 +1,1 @@
+"""A module for each further engine, whose start() gives the variables of its test server."""
