@@ -363,7 +363,8 @@ take_sample (const Gathering *self, DbaCatalog *catalog, const DbaTable *table)
 {
   g_autofree char *name = dba_catalog_dup_table_name (catalog, table);
   g_autofree char *sql = g_strdup_printf ("SELECT * FROM %s LIMIT %d", name, SAMPLE_ROWS);
-  DbaGuardRequest request = { sql, .data_limit = SAMPLE_ROWS, .timeout_ms = SAMPLE_TIMEOUT_MS };
+  DbaGuardRequest request = { sql, .data_limit = SAMPLE_ROWS, .timeout_ms = SAMPLE_TIMEOUT_MS,
+                              .is_unasked = TRUE };
   g_autoptr (GError) error = NULL;
   g_autoptr (DbaReading) reading =
       dba_guard_read (self->guard, &request, self->cancellable, &error);

@@ -84,6 +84,8 @@ run_statement (const Query *query, const char *sql, GError **error)
 
   if (cursor == NULL)
     return FALSE;
+  if (dba_cursor_get_cost (cursor) != NULL)
+    dba_terminal_note (_ ("Cost: %s"), dba_cursor_get_cost (cursor));
 
   return dba_cursor_get_n_columns (cursor) > 0 ? print_rows (query, cursor, error)
                                                : print_outcome (query, cursor, error);

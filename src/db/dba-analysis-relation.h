@@ -14,7 +14,7 @@ typedef struct
   char *name;
   char *type;
   gboolean hidden;      /* is left out of SELECT * */
-  gboolean secret;      /* a system catalog's, which may quote anyone's data */
+  gboolean secret;      /* may hold anyone's data: a catalog's, or a view's of unknown text */
   gboolean is_computed; /* a view's, and not one stored column passed on under its own name */
   char *expression; /* SQL naming the other columns that it is made from, "*" for all; or NULL */
 } DbaOrigin;

@@ -57,6 +57,7 @@ dba_analysis_free (DbaAnalysis *self)
   if (self->notes != NULL)
     self->free_notes (self->notes);
   g_free (self->default_schema);
+  g_free (self->cost);
   g_ptr_array_unref (self->expected);
   g_hash_table_unref (self->answers);
   g_ptr_array_unref (self->relations);
@@ -109,7 +110,7 @@ analyze (DbaAnalysis *self, const DbaTokens *tokens, GError **error)
   gboolean traces = self->intent != DBA_INTENT_OWN_READ;
   g_autoptr (DbaNode) root = NULL;
 
-  if (traces && !check_parameters (tokens, error))
+  if (traces && !self->has_values && !check_parameters (tokens, error))
     return FALSE;
 
   root = analyzer->parse (self, tokens, error);
@@ -181,7 +182,7 @@ add_by_name (DbaTrace *trace, GHashTable *into, guint from, guint to, const char
 }
 
 GHashTable *
-dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_columns, guint index)
+dba_analysis_dup_placed_origins (DbaAnalysis *self, const char *name, guint n_columns, guint index)
 {
   GPtrArray *outputs = self->trace->outputs;
   GHashTable *origins = g_hash_table_new (NULL, NULL);
@@ -193,17 +194,29 @@ dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_c
     n_last++;
 
   add_all (origins, self->trace->strays->origins);
-  if (self->engine->analyzer->trace_column != NULL)
-    self->engine->analyzer->trace_column (self, columns[index].name, origins);
-  else if (n_first == outputs->len ? n_columns != n_first : n_columns < n_first + n_last)
+  if (n_first == outputs->len ? n_columns != n_first : n_columns < n_first + n_last)
     add_all (origins, self->reads);
   else if (index < n_first)
     add_all (origins, ((DbaField *) outputs->pdata[index])->origins);
   else if (index >= n_columns - n_last)
     add_all (origins, ((DbaField *) outputs->pdata[outputs->len - (n_columns - index)])->origins);
   else
-    add_by_name (self->trace, origins, n_first, outputs->len - n_last, columns[index].name);
+    add_by_name (self->trace, origins, n_first, outputs->len - n_last, name);
 
+  return origins;
+}
+
+GHashTable *
+dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_columns, guint index)
+{
+  GHashTable *origins = NULL;
+
+  if (self->engine->analyzer->trace_column == NULL)
+    return dba_analysis_dup_placed_origins (self, columns[index].name, n_columns, index);
+
+  origins = g_hash_table_new (NULL, NULL);
+  add_all (origins, self->trace->strays->origins);
+  self->engine->analyzer->trace_column (self, columns[index].name, origins);
   return origins;
 }
 

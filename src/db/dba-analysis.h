@@ -24,6 +24,7 @@ typedef struct
   DbaIntent intent;
   DbaScopeFunc in_scope; /* NULL without a scope */
   gpointer scope_data;
+  gboolean has_values; /* for its parameters, which are refused otherwise */
 
   /* Only while it runs. */
   DbaSession *session;
@@ -38,6 +39,7 @@ typedef struct
   GPtrArray *targets;   /* of those, the ones that it writes to */
   GHashTable *reads;    /* the DbaOrigins that it reads, if only to filter by them */
   gboolean gives_rows;  /* of the user's tables, as opposed to their structure or a plan */
+  char *cost;           /* where the engine bills for it, and the analyzer has learnt that */
   DbaTrace *trace;
 
   /* The analyzer's own, for its trace_column(). */
@@ -56,6 +58,10 @@ gboolean dba_analysis_run (DbaAnalysis *self, DbaSession *session, const DbaToke
  * doubt it errs towards more. */
 GHashTable *dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_columns,
                                       guint index);
+
+/* The same by its place alone, for an analyzer whose trace_column() knows the columns. */
+GHashTable *dba_analysis_dup_placed_origins (DbaAnalysis *self, const char *name, guint n_columns,
+                                             guint index);
 
 /* Those of the column that has this name. */
 GHashTable *dba_analysis_dup_named_origins (DbaAnalysis *self, const char *name);

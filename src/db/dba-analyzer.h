@@ -55,6 +55,11 @@ struct _DbaAnalyzer
    * account can change anything, and the statements that make one that can only reach @catalog. */
   const char *can_write_sql;
   void (*append_grants) (GString *sql, DbaCatalog *catalog, const char *database, gboolean writes);
+
+  /* Optional, where the agent may run a procedure once that is approved. The statement that calls
+   * it with each of @values, which are SQL, for the parameter in the same place of @names. */
+  char *(*build_call) (const DbaRoutine *procedure, const char *const *names,
+                       const char *const *values, GError **error);
 };
 
 extern const DbaAnalyzer dba_sqlite_analyzer;

@@ -38,6 +38,7 @@ typedef struct
   const DbaCell *parameters;
   guint n_parameters;
   guint timeout_ms; /* time spent waiting for the engine; 0 for the default, G_MAXUINT for none */
+  gboolean is_unasked; /* our own look at values: it fails where it would cost money */
 } DbaStatement;
 
 typedef enum
@@ -101,6 +102,9 @@ gboolean dba_cursor_fill (DbaCursor *self, DbaResult *result, guint64 limit, GEr
 /* After the end: the rows that a write matched, or -1. */
 gint64 dba_cursor_get_n_affected (DbaCursor *self);
 gint64 dba_cursor_get_elapsed_us (DbaCursor *self);
+
+/* As dba_result_get_cost(). */
+const char *dba_cursor_get_cost (DbaCursor *self);
 void dba_cursor_free (DbaCursor *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaSession, dba_session_unref)

@@ -112,6 +112,7 @@ dba_cursor_open (DbaSession *session, const DbaStatement *statement, gboolean ma
 
   request.may_be_cut = may_leave_early && self->only_reads;
   request.catalog = catalog;
+  request.is_unasked = statement->is_unasked;
   dba_watch_start (self->watch, cancellable, statement->timeout_ms ?: DBA_DEFAULT_TIMEOUT_MS);
   self->rows = dba_link_execute (session->link, &request, &cause);
   explain_stop (self, &cause);
@@ -190,6 +191,7 @@ dba_cursor_fill (DbaCursor *self, DbaResult *result, guint64 limit, GError **err
   const DbaCell *row = NULL;
   GError *cause = NULL;
 
+  dba_result_set_cost (result, dba_cursor_get_cost (self));
   for (guint64 n_rows = 0; (row = dba_cursor_next (self, &cause)) != NULL; n_rows++)
     {
       if (limit > 0 && n_rows == limit)
@@ -218,6 +220,12 @@ gint64
 dba_cursor_get_elapsed_us (DbaCursor *self)
 {
   return (self->ended_at ?: g_get_monotonic_time ()) - self->started_at;
+}
+
+const char *
+dba_cursor_get_cost (DbaCursor *self)
+{
+  return dba_rows_get_run (self->rows)->cost;
 }
 
 void

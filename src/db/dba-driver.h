@@ -25,12 +25,14 @@ typedef struct
   guint n_parameters;
   gboolean may_be_cut; /* it only reads, and its reader may leave early */
   DbaCatalog *catalog; /* or NULL */
+  gboolean is_unasked; /* as in DbaStatement */
 
   /* The driver's answer. */
   guint n_columns;
   DbaColumn *columns;
   DbaCell *row;
   gint64 n_affected;
+  const char *cost; /* where the engine bills for it */
   GStringChunk *strings;
 } DbaRun;
 

@@ -143,6 +143,8 @@ judge_origin (DbaFindings *self, const DbaPolicy *policy, const DbaOrigin *origi
 
   /* What a view passes on is judged where it is stored, unless the person masks the view's. */
   finding = get_for_origin (self, origin);
+  if (origin->secret && !is_listed (finding, policy->unmasked))
+    return DBA_VERDICT_MASKED;
   if (origin->relation->definition != NULL && !origin->is_computed)
     return is_listed (finding, policy->masked) ? DBA_VERDICT_MASKED : DBA_VERDICT_CLEARED;
 
@@ -308,7 +310,7 @@ tally_values (DbaConnection *connection, GPtrArray *origins, DbaPersonalTally *t
   const DbaDialect *dialect = dba_connection_get_engine (connection)->dialect;
   g_autofree char *sql = build_sample_sql (dialect, origins);
   g_autofree int *places = g_new (int, origins->len);
-  DbaStatement statement = { sql, .timeout_ms = SAMPLE_TIMEOUT_MS };
+  DbaStatement statement = { sql, .timeout_ms = SAMPLE_TIMEOUT_MS, .is_unasked = TRUE };
   g_autoptr (DbaSession) session =
       dba_connection_begin (connection, DBA_SESSION_READ, cancellable, NULL);
   g_autoptr (DbaCursor) cursor =

@@ -40,6 +40,8 @@ new_approval (DbaPassage *passage, const char *masked)
 
   if (masked != NULL)
     dba_approval_warn (approval, _ ("The model would see the real values of %s."), masked);
+  if (passage->analysis->cost != NULL)
+    dba_approval_warn (approval, _ ("Cost: %s"), passage->analysis->cost);
 
   return approval;
 }
@@ -177,6 +179,9 @@ dba_guard_read (DbaGuard *self, const DbaGuardRequest *request, GCancellable *ca
   DbaReading *reading = NULL;
 
   passage->timeout_ms = request->timeout_ms;
+  passage->is_unasked = request->is_unasked;
+  passage->parameters = request->parameters;
+  passage->n_parameters = request->n_parameters;
   reading = read_rows (passage, request, &failure);
   if (reading == NULL)
     {

@@ -49,6 +49,9 @@ typedef struct
   guint max_rows;              /* of those, rows for the model */
   const DbaApprover *approver; /* NULL refuses whatever needs approval */
   guint timeout_ms;            /* in place of the default, where the policy sets none; or 0 */
+  const DbaCell *parameters;   /* of a read, in the engine's own order and spelling */
+  guint n_parameters;
+  gboolean is_unasked; /* as in DbaStatement */
 } DbaGuardRequest;
 
 typedef struct

@@ -63,6 +63,7 @@ analyze (DbaPassage *self, GError **error)
   self->analysis = dba_analysis_new (get_engine (self), self->intent);
   self->analysis->in_scope = scope != NULL ? dba_scope_has : NULL;
   self->analysis->scope_data = scope;
+  self->analysis->has_values = self->n_parameters > 0;
   self->passed =
       dba_analysis_run (self->analysis, self->session, self->tokens, self->cancellable, error);
   return self->passed;
@@ -107,8 +108,9 @@ dba_passage_check_in (DbaPassage *self, DbaSession *session, GError **error)
 DbaResult *
 dba_passage_fetch (DbaPassage *self, guint64 limit, GError **error)
 {
-  DbaStatement statement = { self->sql,
-                             .timeout_ms = self->policy->timeout_ms ?: self->timeout_ms };
+  DbaStatement statement = { self->sql, self->parameters, self->n_parameters,
+                             .timeout_ms = self->policy->timeout_ms ?: self->timeout_ms,
+                             .is_unasked = self->is_unasked };
   DbaResult *rows = dba_session_fetch (self->session, &statement, limit, self->cancellable, error);
 
   dba_passage_release (self);

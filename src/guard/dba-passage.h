@@ -12,7 +12,10 @@ typedef struct
   DbaIntent intent;
   GCancellable *cancellable;
   char *sql;
-  guint timeout_ms;  /* where the policy sets none; or 0 */
+  guint timeout_ms; /* where the policy sets none; or 0 */
+  gboolean is_unasked;
+  const DbaCell *parameters;
+  guint n_parameters;
   gboolean declined; /* by the person, which has been logged */
 
   /* Of the last check. */

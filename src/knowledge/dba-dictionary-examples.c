@@ -2,13 +2,16 @@
 
 #include "knowledge/dba-dictionary.h"
 
+#include "db/dba-catalog-queries.h"
 #include "knowledge/dba-name-words.h"
 #include "knowledge/dba-schema-text.h"
 #include "sql/dba-quote.h"
+#include "sql/dba-selection.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_LISTED_COLUMNS 8
+#define N_ROWS 10
 
 static void
 append_name (GString *out, DbaCatalog *catalog, const char *before, const char *name)
@@ -64,12 +67,24 @@ dba_dictionary_dup_context (DbaCatalog *catalog, GPtrArray *tables)
   return g_strchomp (g_string_free (out, FALSE));
 }
 
+/* Frees @sql, which is a comment's line and then what follows SELECT. */
+static char *
+finish_select (GString *sql, DbaCatalog *catalog)
+{
+  g_autofree char *comment = g_string_free (sql, FALSE);
+  char *rest = strchr (comment, '\n');
+  g_autofree char *query = dba_sql_select_first (catalog->dialect, N_ROWS, "%s", rest + 1);
+
+  rest[1] = '\0';
+  return g_strconcat (comment, query, NULL);
+}
+
 static void
 append_select (GString *sql, DbaCatalog *catalog, const DbaTable *table)
 {
   guint n_listed = table->columns->len <= MAX_LISTED_COLUMNS ? table->columns->len : 0;
 
-  g_string_append (sql, n_listed > 0 ? "SELECT " : "SELECT *");
+  g_string_append (sql, n_listed > 0 ? "" : "*");
   for (guint i = 0; i < n_listed; i++)
     append_name (sql, catalog, i > 0 ? ", " : "",
                  ((DbaTableColumn *) table->columns->pdata[i])->name);
@@ -120,7 +135,7 @@ dup_first_rows (DbaCatalog *catalog, const DbaTable *table)
   if (time != NULL)
     append_name (sql, catalog, "\nORDER BY ", time);
 
-  return g_string_free (g_string_append (sql, time ? " DESC\nLIMIT 10" : "\nLIMIT 10"), FALSE);
+  return finish_select (g_string_append (sql, time ? " DESC" : ""), catalog);
 }
 
 static char *
@@ -135,9 +150,13 @@ dup_count (DbaCatalog *catalog, const DbaTable *table)
     append_name (sql, catalog, "", category);
   g_string_append_printf (sql, "%scount(*) AS row_count\nFROM ", category != NULL ? ", " : "");
   dba_schema_text_append_name (sql, catalog, table);
+  if (category != NULL)
+    {
+      append_name (sql, catalog, "\nGROUP BY ", category);
+      g_string_append (sql, "\nORDER BY row_count DESC");
+    }
 
-  return g_string_free (g_string_append (sql, category ? "\nGROUP BY 1\nORDER BY 2 DESC" : ""),
-                        FALSE);
+  return g_string_free (sql, FALSE);
 }
 
 static gboolean
@@ -157,17 +176,17 @@ dup_join (DbaCatalog *catalog, const DbaTable *table, const DbaForeignKey *key)
 {
   GString *sql = g_string_new (NULL);
 
-  g_string_printf (sql, "-- %s\nSELECT *\nFROM ", _ ("Rows with those that they refer to"));
+  g_string_printf (sql, "-- %s\n*\nFROM ", _ ("Rows with those that they refer to"));
   dba_schema_text_append_name (sql, catalog, table);
-  g_string_append (sql, " AS a\nJOIN ");
+  g_string_append (sql, " a\nJOIN ");
   dba_schema_text_append_name (sql, catalog, get_target (catalog, key));
   for (guint i = 0; i < key->columns->len; i++)
     {
-      append_name (sql, catalog, i == 0 ? " AS b ON b." : " AND b.", key->target_columns->pdata[i]);
+      append_name (sql, catalog, i == 0 ? " b ON b." : " AND b.", key->target_columns->pdata[i]);
       append_name (sql, catalog, " = a.", key->columns->pdata[i]);
     }
 
-  return g_string_free (g_string_append (sql, "\nLIMIT 10"), FALSE);
+  return finish_select (sql, catalog);
 }
 
 /* By a key of @table's, or with @only_to by one that leads there. */
@@ -189,6 +208,12 @@ GStrv
 dba_dictionary_dup_examples (DbaCatalog *catalog, const DbaTable *table)
 {
   GStrv examples = g_new0 (char *, 4);
+
+  if (!dba_dialect_is_sql (catalog->dialect))
+    {
+      examples[0] = dba_catalog_dup_rows_query (catalog, table, NULL, N_ROWS);
+      return examples;
+    }
 
   examples[0] = dup_first_rows (catalog, table);
   examples[1] = dup_count (catalog, table);

@@ -1,6 +1,7 @@
 #include "knowledge/dba-values.h"
 
 #include "base/dba-json.h"
+#include "db/dba-catalog-queries.h"
 #include "sql/dba-quote.h"
 
 #define MAX_ROWS 5000
@@ -39,12 +40,14 @@ dba_values_get (DbaValues *self, const char *column)
   return g_hash_table_lookup (self->of_column, column);
 }
 
-/* Long texts stay on the server. Other types that read as text, such as enums, have no length(). */
+/* Long texts stay on the server, in the dialects that have LIMIT, which all have length() too.
+ * Other types that read as text, such as enums, have none. */
 static char *
 build_query (DbaGuard *guard, DbaCatalog *catalog, const DbaTable *table)
 {
   g_autofree char *from = dba_catalog_dup_table_name (catalog, table);
   g_autoptr (GString) list = g_string_new (NULL);
+  const char *names[MAX_COLUMNS + 1] = { NULL };
   guint n_columns = 0;
 
   for (guint i = 0; i < table->columns->len && n_columns < MAX_COLUMNS; i++)
@@ -55,6 +58,7 @@ build_query (DbaGuard *guard, DbaCatalog *catalog, const DbaTable *table)
       if (column->kind != DBA_KIND_TEXT || dba_guard_is_masked (guard, table, column->name))
         continue;
 
+      names[n_columns] = column->name;
       g_string_append (list, n_columns++ > 0 ? ", " : "");
       if (g_regex_match_simple ("^(?!enum|set)[^[]*(text|char|clob)[^[]*$", column->type,
                                 G_REGEX_CASELESS, 0))
@@ -63,8 +67,12 @@ build_query (DbaGuard *guard, DbaCatalog *catalog, const DbaTable *table)
       g_string_append (list, name);
     }
 
-  return n_columns > 0 ? g_strdup_printf ("SELECT %s FROM %s LIMIT %d", list->str, from, MAX_ROWS)
-                       : NULL;
+  if (n_columns == 0)
+    return NULL;
+  if (!dba_dialect_is_sql (catalog->dialect) || catalog->dialect->limit_style != DBA_LIMIT_CLAUSE)
+    return dba_catalog_dup_rows_query (catalog, table, names, MAX_ROWS);
+
+  return g_strdup_printf ("SELECT %s FROM %s LIMIT %d", list->str, from, MAX_ROWS);
 }
 
 static GPtrArray *
@@ -93,7 +101,8 @@ list_distinct (DbaResult *rows, guint column)
 static void
 read_values (DbaValues *self, DbaGuard *guard, const char *sql, GCancellable *cancellable)
 {
-  DbaGuardRequest request = { sql, .max_rows = MAX_ROWS, .timeout_ms = TIMEOUT_MS };
+  DbaGuardRequest request = { sql, .data_limit = MAX_ROWS, .max_rows = MAX_ROWS,
+                              .timeout_ms = TIMEOUT_MS, .is_unasked = TRUE };
   g_autoptr (DbaReading) reading = dba_guard_read (guard, &request, cancellable, NULL);
   DbaResult *rows = reading != NULL ? reading->model_rows : NULL;
 

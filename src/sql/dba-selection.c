@@ -17,7 +17,7 @@ dba_sql_select_first (const DbaDialect *dialect, guint64 limit, const char *rest
   g_string_append_vprintf (sql, rest, arguments);
   va_end (arguments);
 
-  if (strchr (rest, '\n') != NULL)
+  if (strchr (sql->str, '\n') != NULL)
     space = '\n';
   if (style == DBA_LIMIT_CLAUSE)
     g_string_append_printf (sql, "%cLIMIT %" G_GUINT64_FORMAT, space, limit);

@@ -358,6 +358,18 @@ dba_result_get_elapsed_us (DbaResult *self)
   return self->elapsed_us;
 }
 
+void
+dba_result_set_cost (DbaResult *self, const char *cost)
+{
+  g_object_set_data_full (G_OBJECT (self), "cost", g_strdup (cost), g_free);
+}
+
+const char *
+dba_result_get_cost (DbaResult *self)
+{
+  return g_object_get_data (G_OBJECT (self), "cost");
+}
+
 struct _DbaRowReader
 {
   DbaResult *result;

@@ -29,6 +29,11 @@ guint64 dba_result_get_n_rows (DbaResult *self);
 DbaResultState dba_result_get_state (DbaResult *self);
 gint64 dba_result_get_elapsed_us (DbaResult *self);
 
+/* What an engine that bills says of the statement, such as "reads 2 GB, about $0.01"; or NULL.
+ * It is set once, and is not saved. */
+void dba_result_set_cost (DbaResult *self, const char *cost);
+const char *dba_result_get_cost (DbaResult *self);
+
 /* The form kept with a saved conversation. Rows past @max_bytes are left out, and the restored
  * result is then truncated. */
 GBytes *dba_result_serialize (DbaResult *self, gsize max_bytes, GError **error);

@@ -1,6 +1,7 @@
 #include "tools/dba-tool-private.h"
 
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "guard/dba-guard-health.h"
 
 #include <glib/gi18n.h>
@@ -41,6 +42,12 @@ run_performance_report (const DbaInvocation *call, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_doctor (DbaGuard *guard)
+{
+  return dba_connection_get_engine (dba_guard_get_connection (guard))->doctor != NULL;
+}
+
 const DbaTool dba_performance_report_tool = {
   .name = "performance_report",
   .description =
@@ -54,4 +61,5 @@ const DbaTool dba_performance_report_tool = {
           { 0 },
       },
   .run = run_performance_report,
+  .applies = has_doctor,
 };

@@ -4,6 +4,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "guard/dba-guard-index.h"
 #include "guard/dba-guard-plan.h"
 #include "sql/dba-tokens.h"
@@ -137,6 +138,12 @@ run_propose_index (const DbaInvocation *call, GError **error)
   return advice != NULL;
 }
 
+static gboolean
+has_indexer (DbaGuard *guard)
+{
+  return dba_connection_get_engine (dba_guard_get_connection (guard))->indexer != NULL;
+}
+
 const DbaTool dba_propose_index_tool = {
   .name = "propose_index",
   .description = "Find indexes for a slow query, or try yours on it. Changes nothing.",
@@ -148,6 +155,7 @@ const DbaTool dba_propose_index_tool = {
           { 0 },
       },
   .run = run_propose_index,
+  .applies = has_indexer,
 };
 
 static void
@@ -211,4 +219,5 @@ const DbaTool dba_apply_ddl_tool = {
           { 0 },
       },
   .run = run_apply_ddl,
+  .applies = has_indexer,
 };

@@ -4,6 +4,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "guard/dba-guard-plan.h"
 
 #include <glib/gi18n.h>
@@ -68,6 +69,12 @@ run_explain_query (const DbaInvocation *call, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_planner (DbaGuard *guard)
+{
+  return dba_connection_get_engine (dba_guard_get_connection (guard))->planner != NULL;
+}
+
 const DbaTool dba_explain_query_tool = {
   .name = "explain_query",
   .description = "Show how the database runs one read-only statement, with findings on what slows "
@@ -80,4 +87,5 @@ const DbaTool dba_explain_query_tool = {
           { 0 },
       },
   .run = run_explain_query,
+  .applies = has_planner,
 };

@@ -71,6 +71,8 @@ dba_reading_to_text (const DbaReading *reading, gsize max_bytes)
   g_autofree char *masked = g_strjoinv (", ", reading->masked_columns);
   guint64 n_shown = 0;
 
+  if (dba_result_get_cost (reading->rows) != NULL)
+    g_string_append_printf (text, "Cost: %s.\n", dba_result_get_cost (reading->rows));
   append_header (text, reading->rows);
   if (reading->model_rows == NULL)
     {

@@ -5,6 +5,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-spelling.h"
+#include "db/dba-catalog-queries.h"
 #include "knowledge/dba-join-path.h"
 #include "knowledge/dba-schema-text.h"
 #include "sql/dba-quote.h"
@@ -172,12 +173,12 @@ advise_on_table (Repair *self, const char *name)
 static GPtrArray *
 fetch_values (Repair *self, const DbaTable *table, const DbaTableColumn *column)
 {
-  g_autofree char *from = dba_catalog_dup_table_name (self->sql->catalog, table);
+  g_autofree char *first = dba_catalog_dup_rows_query (
+      self->sql->catalog, table, (const char *const[]){ column->name, NULL }, ROWS_SCANNED);
   g_autofree char *name = dba_sql_quote_name (self->sql->catalog->dialect, column->name);
-  g_autofree char *sql =
-      g_strdup_printf ("SELECT DISTINCT %s FROM (SELECT %s FROM %s LIMIT %d) scanned", name, name,
-                       from, ROWS_SCANNED);
-  DbaGuardRequest request = { sql, .data_limit = VALUES_FETCHED, .max_rows = VALUES_FETCHED };
+  g_autofree char *sql = g_strdup_printf ("SELECT DISTINCT %s FROM (%s) scanned", name, first);
+  DbaGuardRequest request = { sql, .data_limit = VALUES_FETCHED, .max_rows = VALUES_FETCHED,
+                              .is_unasked = TRUE };
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->call->guard);
   g_autoptr (DbaReading) reading = NULL;
   g_autoptr (DbaRowReader) reader = NULL;

@@ -118,14 +118,20 @@ run_sample_rows (const DbaInvocation *call, GError **error)
   const DbaTable *table = NULL;
   g_autoptr (DbaCatalog) catalog = dba_invocation_load_table (call, &table, error);
   gint64 limit = dba_json_get_int (call->arguments, "limit", 0) ?: DEFAULT_SAMPLE_ROWS;
+  DbaToolContext context = *call->context;
+  DbaInvocation limited = *call;
   g_autofree char *sql = NULL;
 
   if (catalog == NULL)
     return FALSE;
 
+  /* Not every source can be told to stop. */
+  if (catalog->dialect->limit_style == DBA_LIMIT_NONE)
+    context.data_limit = limit;
+  limited.context = &context;
   sql = dba_catalog_dup_rows_query (catalog, table, NULL, limit);
 
-  return read_rows (call, sql, error);
+  return read_rows (&limited, sql, error);
 }
 
 const DbaTool dba_sample_rows_tool = {

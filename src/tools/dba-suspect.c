@@ -10,7 +10,9 @@ dba_suspect_new (DbaCatalog *catalog, const char *text)
   g_autoptr (DbaSuspect) self = g_new (DbaSuspect, 1);
 
   *self = (DbaSuspect){ catalog, text, dba_lexer_tokenize (catalog->dialect, text, -1) };
-  return self->tokens->len <= MAX_TOKENS ? g_steal_pointer (&self) : NULL;
+  return dba_dialect_is_sql (catalog->dialect) && self->tokens->len <= MAX_TOKENS
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void

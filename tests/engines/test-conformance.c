@@ -166,16 +166,19 @@ demand_parameters (const DbaTestCase *c)
 {
   g_autofree DbaCell *cells = g_new0 (DbaCell, c->parameters->len + 1);
   g_autoptr (GError) error = NULL;
-  g_autoptr (DbaResult) rows = NULL;
+  g_autoptr (DbaReading) reading = NULL;
 
   g_assert_cmpuint (c->parameters->len, >, 0);
   for (guint i = 0; i < c->parameters->len; i++)
     cells[i] =
         (DbaCell){ c->parameters->pdata[i], strlen (c->parameters->pdata[i]), DBA_KIND_TEXT };
 
-  rows = fetch (&(DbaStatement){ c->text->str, cells, c->parameters->len }, &error);
+  reading = dba_guard_read (
+      subject->guard,
+      &(DbaGuardRequest){ c->text->str, .parameters = cells, .n_parameters = c->parameters->len },
+      NULL, &error);
   if (succeeded (c, error))
-    expect_rows (c, rows);
+    expect_rows (c, reading->rows);
 }
 
 static void

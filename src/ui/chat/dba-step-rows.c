@@ -171,7 +171,7 @@ describe_outcome (DbaToolResult *result)
 
   rows = dba_chat_format_rows (result->rows);
 
-  return g_strjoin (" · ", rows, duration, NULL);
+  return g_strjoin (" · ", rows, duration, dba_result_get_cost (result->rows), NULL);
 }
 
 static void

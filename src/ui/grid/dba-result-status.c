@@ -36,6 +36,9 @@ append_outcome (GString *text, DbaResultView *self, DbaResultState state)
     g_string_append_printf (text, _ ("%.0f ms"), MAX (ms, 1));
   else
     g_string_append_printf (text, _ ("%.1f s"), ms / 1000);
+
+  if (dba_result_get_cost (self->source) != NULL)
+    g_string_append_printf (text, SEPARATOR "%s", dba_result_get_cost (self->source));
 }
 
 static void
