@@ -48,7 +48,7 @@ suites = {
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
     'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
-    'rewrites', 'validate'],
+    'rewrites', 'tiers', 'validate'],
   'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown',
     'plan-scene', 'plot', 'schema', 'sql-document', 'transcript'],
 }

@@ -60,6 +60,7 @@ follow_route (DbaLoop *loop, const DbaRoute *route)
     .approver = loop->turn->approver,
     .timeout_ms = route->role->timeout_ms,
     .forbidding_role = dba_route_may_execute (route) ? NULL : route->role->title,
+    .reach = loop->turn->reach,
   };
 }
 

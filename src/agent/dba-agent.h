@@ -53,6 +53,7 @@ typedef struct
   DbaEventFunc func; /* called on the thread that blocks */
   gpointer user_data;
   const DbaChoice *choice; /* NULL for none; dba_conversation_ask() then takes the settings' */
+  const DbaReach *reach;   /* likewise */
 } DbaTurn;
 
 /* Blocks; any thread. On success the history ends in the answer. After a failure it has every step

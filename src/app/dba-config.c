@@ -147,11 +147,7 @@ add_value (Reading *reading, const DbaSettingKey *key, const char *name, const c
       reading->provider = g_strdup (normal);
     }
 
-  if ((key->flags & DBA_SETTING_RESERVED) && g_strcmp0 (normal, key->fallback) != 0)
-    g_ptr_array_add (
-        reading->config->warnings,
-        g_strdup_printf (_ ("%s: “%s” has no effect in this version"), origin, key->name));
-  else if (!reading->trusted && (key->is_harmless == NULL || !key->is_harmless (key, normal)))
+  if (!reading->trusted && (key->is_harmless == NULL || !key->is_harmless (key, normal)))
     hold_back (reading, name, written, key->flags & DBA_SETTING_SECRET);
   else
     dba_config_set (reading->config, key, reading->source, normal)->origin =

@@ -2,6 +2,7 @@
 
 #include "app/dba-choice.h"
 #include "app/dba-conversation-store.h"
+#include "app/dba-core-reach.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 
@@ -253,6 +254,7 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->work_lock);
   g_autoptr (GPtrArray) history = dba_conversation_dup_steps (self);
+  g_autoptr (DbaReach) reach = NULL;
   Relay relay = { self, turn };
   DbaTurn relayed = *turn;
   DbaChoice choice;
@@ -266,6 +268,8 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
   relayed.func = event_cb;
   relayed.user_data = &relay;
   relayed.choice = turn->choice ?: &choice;
+  if (relayed.reach == NULL)
+    relayed.reach = reach = dba_core_load_reach (self->core, cancellable);
   if (!run_turn (self, guards, &relayed, cancellable, error))
     return FALSE;
   if (dba_conversation_save (self, NULL, error))

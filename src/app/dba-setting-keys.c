@@ -44,7 +44,6 @@ list_ddl_modes (void)
 #define BOOLEAN DBA_SETTING_BOOLEAN
 #define LIST DBA_SETTING_LIST
 #define OF_PROVIDER DBA_SETTING_OF_PROVIDER
-#define RESERVED DBA_SETTING_RESERVED
 
 static const DbaSettingKey keys[] = {
   { "llm.provider", "DBAGENT_PROVIDER", STRING },
@@ -60,8 +59,10 @@ static const DbaSettingKey keys[] = {
   { "safety.mask_pii", "DBAGENT_MASK_PII", BOOLEAN, "true", if_default },
   { "safety.mask", "DBAGENT_MASK", LIST, NULL, always },
   { "safety.scope", "DBAGENT_SCOPE", LIST },
-  { "safety.allow_system", "DBAGENT_ALLOW_SYSTEM", BOOLEAN, "false", if_default, RESERVED },
-  { "safety.allow_shell", "DBAGENT_ALLOW_SHELL", BOOLEAN, "false", if_default, RESERVED },
+  { "safety.allow_system", "DBAGENT_ALLOW_SYSTEM", BOOLEAN, "false", if_default },
+  { "safety.allow_shell", "DBAGENT_ALLOW_SHELL", BOOLEAN, "false", if_default },
+  { "safety.allow_mcp", "DBAGENT_ALLOW_MCP", BOOLEAN, "false", if_default },
+  { "safety.work_dir", "DBAGENT_WORK_DIR", STRING },
   { "safety.allow_ddl", "DBAGENT_ALLOW_DDL", STRING, "off", if_default, .choices = list_ddl_modes },
   { "schema.embed_model", "DBAGENT_EMBED_MODEL", STRING, NULL, if_no_file },
   { "schema.embed_provider", "DBAGENT_EMBED_PROVIDER", STRING },
@@ -76,8 +77,11 @@ static const DbaSettingKey keys[] = {
   { "limits.max_rounds", "DBAGENT_MAX_ROUNDS", INTEGER, "16", always, 0, 1000 },
   { "limits.timeout_ms", "DBAGENT_TIMEOUT_MS", INTEGER, "30000", always, 0, 2000000000 },
   { "output.audit_file", "DBAGENT_AUDIT_FILE", STRING },
-  { "output.dir", "DBAGENT_OUT_DIR", STRING, .flags = RESERVED },
-  { "output.allow_any_path", "DBAGENT_ANY_PATH", BOOLEAN, "false", if_default, RESERVED },
+  { "output.dir", "DBAGENT_OUT_DIR", STRING },
+  { "output.allow_any_path", "DBAGENT_ANY_PATH", BOOLEAN, "false", if_default },
+  { "mcp.config", "DBAGENT_MCP_CONFIG", STRING },
+  { "mcp.disabled", "DBAGENT_MCP_DISABLED", LIST, NULL, always },
+  { "mcp.timeout_ms", "DBAGENT_MCP_TIMEOUT_MS", INTEGER, "30000", always, 0, 3600000 },
   { "ui.theme", "DBAGENT_THEME", STRING, "system", always, .choices = dba_themes_list },
   { 0 },
 };

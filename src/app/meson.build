@@ -9,6 +9,7 @@ core_sources += files(
   'dba-core-lessons.c',
   'dba-core-model.c',
   'dba-core-policy.c',
+  'dba-core-reach.c',
   'dba-core-search.c',
   'dba-core.c',
   'dba-demo.c',

@@ -3,6 +3,7 @@
 #include "cli/dba-cli.h"
 
 #include "app/dba-choice.h"
+#include "app/dba-core-reach.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
@@ -62,11 +63,27 @@ apply_role (DbaCli *self, DbaLimits *limits, DbaToolContext *context, GError **e
   return TRUE;
 }
 
+/* Where one is named it is opened all the same, so that the file tools keep away from it. */
+static GPtrArray *
+open_databases (DbaCli *self, GError **error)
+{
+  const DbaTool *tool = dba_tools_find (self->operands[0]);
+  g_autofree char *fallback = NULL;
+
+  if ((tool != NULL ? tool->needs_no_database : g_str_has_prefix (self->operands[0], "mcp_"))
+      && !dba_options_has (self->options, "db") && !dba_options_has (self->options, "demo")
+      && (fallback = dba_core_choose_database (self->core, NULL)) == NULL)
+    return g_ptr_array_new ();
+
+  return dba_cli_open_databases (self, NULL, error);
+}
+
 static DbaToolResult *
 call_tool (DbaCli *self)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) guards = dba_cli_open_databases (self, NULL, &error);
+  g_autoptr (GPtrArray) guards = open_databases (self, &error);
+  g_autoptr (DbaReach) reach = NULL;
   g_autofree char *arguments = g_strdup (dba_options_get (self->options, "args") ?: "{}");
   DbaToolContext context = { 0 };
   DbaLimits limits;
@@ -81,11 +98,14 @@ call_tool (DbaCli *self)
     return make_failure (error);
 
   dba_core_get_limits (self->core, &limits);
+  reach = dba_core_load_reach (self->core, self->cancellable);
   context = (DbaToolContext){
     .guards = guards,
     .max_rows = limits.max_rows,
     .data_limit = limits.data_limit,
     .approver = dba_terminal_get_approver (dba_core_get_settings (self->core)),
+    .reach = reach,
+    .is_outsider = TRUE,
   };
   if (!apply_role (self, &limits, &context, &error))
     return make_failure (error);

@@ -11,7 +11,7 @@ typedef struct
 {
   const char *name;
   const char *argument; /* NULL for a switch */
-  const char *help;     /* NULL if no command takes it yet */
+  const char *help;
   const char *setting;
   const char *value; /* that a switch gives its setting */
   char letter;
@@ -49,8 +49,16 @@ static const Option options[] = {
   { "allow-writes", NULL, N_ ("Allow changes to the data"), "safety.allow_writes", "true" },
   { "allow-ddl", "off|dry-run|on", N_ ("Let the agent create an index, with --allow-writes"),
     "safety.allow_ddl" },
-  { "allow-system", NULL, NULL, "safety.allow_system", "true" },
-  { "allow-shell", NULL, NULL, "safety.allow_shell", "true" },
+  { "allow-system", NULL, N_ ("Let the agent use files, export, import and back up"),
+    "safety.allow_system", "true" },
+  { "allow-shell", NULL, N_ ("Let the agent run commands that you approve"), "safety.allow_shell",
+    "true" },
+  { "allow-mcp", NULL, N_ ("Start the MCP servers, and let the agent use them"), "safety.allow_mcp",
+    "true" },
+  { "work-dir", N_ ("FOLDER"), N_ ("The folder that the agent’s files stay in"),
+    "safety.work_dir" },
+  { "out-dir", N_ ("FOLDER"), N_ ("The folder for exports and backups"), "output.dir" },
+  { "mcp-config", N_ ("FILE"), N_ ("Read the MCP servers from this file alone"), "mcp.config" },
   { "yes", NULL, N_ ("Approve without asking"), "safety.assume_yes", "true", 'y' },
   { "max-rows", "N", N_ ("Rows that the model reads"), "limits.max_rows" },
   { "data-limit", "N", N_ ("Rows fetched"), "limits.data_limit" },

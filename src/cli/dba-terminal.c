@@ -123,10 +123,14 @@ show_approval (const DbaApproval *approval)
     [DBA_APPROVAL_UNMASK] = N_ ("The agent wants to see masked personal data in %s:"),
     [DBA_APPROVAL_WRITE] = N_ ("The agent wants to change data in %s:"),
     [DBA_APPROVAL_INDEX] = N_ ("The agent wants to create an index in %s:"),
+    [DBA_APPROVAL_IMPORT] = N_ ("The agent wants to import a file into %s:"),
   };
   long long n_rows = approval->n_rows;
 
-  dba_terminal_say (_ (headings[approval->kind]), approval->database);
+  if (approval->question != NULL)
+    dba_terminal_say ("%s", approval->question);
+  else
+    dba_terminal_say (_ (headings[approval->kind]), approval->database);
   dba_terminal_say ("\n%s\n", approval->sql);
 
   if (approval->kind == DBA_APPROVAL_WRITE && n_rows < 0)
@@ -137,6 +141,8 @@ show_approval (const DbaApproval *approval)
                           : ngettext ("It affects an estimated %'lld row.",
                                       "It affects an estimated %'lld rows.", n_rows),
                       n_rows);
+  else if (approval->kind == DBA_APPROVAL_IMPORT && n_rows >= 0)
+    dba_terminal_say (ngettext ("It adds %'lld row.", "It adds %'lld rows.", n_rows), n_rows);
 
   if (approval->sample != NULL && dba_result_get_n_rows (approval->sample) > 0)
     {

@@ -39,6 +39,7 @@ clear_approval (gpointer data)
 
   g_free (self->database);
   g_free (self->sql);
+  g_free (self->question);
   g_clear_object (&self->sample);
   g_strfreev (self->warnings);
 }

@@ -11,9 +11,9 @@ typedef enum
 
   /* These have no statement: in its place stands a command, or what would be done. */
   DBA_APPROVAL_IMPORT,
-  DBA_APPROVAL_FILE,
+  DBA_APPROVAL_FILE, /* the change, as a diff */
   DBA_APPROVAL_COMMAND,
-  DBA_APPROVAL_MCP,
+  DBA_APPROVAL_MCP, /* the arguments, as JSON */
 } DbaApprovalKind;
 
 /* What a person is asked to allow. Reference-counted and immutable. */
@@ -26,6 +26,7 @@ typedef struct
   gboolean exact;    /* n_rows is a count, not an estimate */
   DbaResult *sample; /* of those rows, or NULL */
   GStrv warnings;    /* translated sentences; never NULL */
+  char *question;    /* translated; for a file, a command or an MCP call, which have no database */
 } DbaApproval;
 
 /* Its maker fills in the rest before sharing it. */

@@ -23,6 +23,7 @@ static const struct
   [DBA_AUDIT_COMMITTED] = { "committed", N_ ("Committed") },
   [DBA_AUDIT_FAILED] = { "failed", N_ ("Failed") },
   [DBA_AUDIT_VALIDATED] = { "validated", N_ ("Validated") },
+  [DBA_AUDIT_TOOL] = { "tool", N_ ("Tool") },
 };
 
 const char *

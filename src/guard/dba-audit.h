@@ -14,6 +14,7 @@ typedef enum
   DBA_AUDIT_UNMASKED,
   DBA_AUDIT_COMMITTED,
   DBA_AUDIT_FAILED,
+  DBA_AUDIT_TOOL,      /* what the agent did that is no statement, such as reading a file */
   DBA_AUDIT_VALIDATED, /* and not run */
 } DbaAuditEvent;
 

@@ -3,6 +3,7 @@
 #include "base/dba-error.h"
 #include "base/dba-json.h"
 #include "db/dba-engine.h"
+#include "tools/dba-reach.h"
 #include "tools/dba-table-tools.h"
 
 #include <string.h>
@@ -36,25 +37,35 @@ static gboolean
 is_permitted (DbaGuard *guard, DbaAccess access)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
 
   if (access == DBA_ACCESS_DDL)
     return policy->allow_ddl == DBA_DDL_DRY_RUN
            || (policy->allow_ddl == DBA_DDL_ON && policy->allow_writes);
+  if (access == DBA_ACCESS_WRITE)
+    return policy->allow_writes && !engine->lacks_transactions;
 
-  return access != DBA_ACCESS_WRITE || policy->allow_writes;
+  return access != DBA_ACCESS_SYSTEM_WRITE || policy->allow_writes;
 }
 
+/* A role that runs no queries may still work with files and skills. */
 static gboolean
-is_forbidden (const DbaToolContext *context, const DbaTool *tool)
+is_forbidden (const DbaToolContext *context, DbaAccess access, gboolean needs_no_database)
 {
-  return context->forbidding_role != NULL && tool->access != DBA_ACCESS_READ;
+  return context->forbidding_role != NULL && access != DBA_ACCESS_READ
+         && !(needs_no_database && access != DBA_ACCESS_SHELL);
 }
 
-/* This only decides what is offered. The guard decides what runs. */
+/* Within the databases, this only decides what is offered. The guard decides what runs. */
 static gboolean
 is_offered (const DbaToolContext *context, const DbaTool *tool)
 {
-  for (guint i = 0; i < context->guards->len && !is_forbidden (context, tool); i++)
+  if (is_forbidden (context, tool->access, tool->needs_no_database)
+      || !dba_reach_check_access (context->reach, tool->access, NULL)
+      || (tool->only_for_outsiders && !context->is_outsider))
+    return FALSE;
+
+  for (guint i = 0; i < context->guards->len; i++)
     {
       DbaGuard *guard = context->guards->pdata[i];
 
@@ -62,7 +73,7 @@ is_offered (const DbaToolContext *context, const DbaTool *tool)
         return TRUE;
     }
 
-  return FALSE;
+  return tool->needs_no_database;
 }
 
 static GStrv
@@ -137,25 +148,40 @@ choose_database (const DbaToolContext *context, const char *name, GError **error
 }
 
 static gboolean
+admit (const DbaInvocation *call, const DbaTool *tool, GError **error)
+{
+  g_autoptr (GError) refusal = NULL;
+
+  if (!dba_reach_check_access (call->context->reach, tool->access, &refusal))
+    {
+      dba_invocation_log (call, DBA_AUDIT_REFUSED, tool->name, refusal->message, NULL);
+      g_propagate_error (error, g_steal_pointer (&refusal));
+      return FALSE;
+    }
+  if (!is_forbidden (call->context, tool->access, tool->needs_no_database))
+    return TRUE;
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_REFUSED,
+               "The person chose the role %s, which runs no queries.",
+               call->context->forbidding_role);
+  dba_error_set_hint (error, "Give them the statement in a ```sql block instead.");
+  return FALSE;
+}
+
+static gboolean
 invoke (DbaInvocation *call, const char *name, const char *text, GString *ignored, GError **error)
 {
   const DbaTool *tool = choose_tool (call->context, name, error);
-  g_autoptr (JsonObject) arguments =
-      tool != NULL ? dba_tool_parse_arguments (tool, text, ignored, error) : NULL;
+  g_autoptr (JsonObject) arguments = NULL;
 
-  if (arguments == NULL)
+  if (tool == NULL || !admit (call, tool, error)
+      || (arguments = dba_tool_parse_arguments (tool, text, ignored, error)) == NULL)
     return FALSE;
 
-  if (is_forbidden (call->context, tool))
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_REFUSED,
-                   "The person chose the role %s, which runs no queries.",
-                   call->context->forbidding_role);
-      dba_error_set_hint (error, "Give them the statement in a ```sql block instead.");
-      return FALSE;
-    }
-
   call->arguments = arguments;
+  if (tool->needs_no_database)
+    return tool->run (call, error);
+
   call->guard = choose_database (call->context, dba_json_get_string (arguments, "database"), error);
   if (call->guard == NULL)
     return FALSE;
@@ -164,6 +190,13 @@ invoke (DbaInvocation *call, const char *name, const char *text, GString *ignore
   call->result->driver =
       g_strdup (dba_connection_get_engine (dba_guard_get_connection (call->guard))->id);
 
+  if (tool->access == DBA_ACCESS_SYSTEM_WRITE && !is_permitted (call->guard, tool->access))
+    {
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_REFUSED, "This connection is read-only.");
+      dba_error_set_hint (error, "The person can allow writes in the connection's safety settings "
+                                 "or with --allow-writes.");
+      return FALSE;
+    }
   if (!tool->run (call, error))
     return FALSE;
 

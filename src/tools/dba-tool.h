@@ -45,6 +45,7 @@ typedef struct
   const char *forbidding_role;    /* the title of a chosen role that runs no queries, or NULL */
   const DbaReach *reach;          /* NULL for nothing */
   GPtrArray *results;             /* of DbaToolResult: the earlier ones with rows; or NULL */
+  gboolean is_outsider;           /* the caller is not our own model */
 } DbaToolContext;
 
 typedef enum
@@ -74,13 +75,14 @@ typedef enum
   DBA_ACCESS_SYSTEM,       /* files, and facts about this machine */
   DBA_ACCESS_SYSTEM_WRITE, /* that, and a write to a database */
   DBA_ACCESS_SHELL,
+  DBA_ACCESS_SKILL,
 } DbaAccess;
 
 /* One call, with its arguments checked and its database chosen. */
 typedef struct
 {
   const DbaToolContext *context;
-  DbaGuard *guard;
+  DbaGuard *guard; /* NULL for a tool that needs no database */
   JsonObject *arguments;
   DbaToolResult *result;
   GCancellable *cancellable;
@@ -95,6 +97,8 @@ typedef struct
   const DbaParam *params; /* ends in a zeroed one */
   gboolean (*run) (const DbaInvocation *call, GError **error);
   gboolean (*applies) (DbaGuard *guard); /* optional: whether it is worth offering there */
+  gboolean only_for_outsiders;           /* another name for what our own model already has */
+  gboolean needs_no_database;
 } DbaTool;
 
 /* Ends in NULL. */

@@ -7,6 +7,7 @@ core_sources += files(
   'dba-insights-tool.c',
   'dba-mend.c',
   'dba-plan-tools.c',
+  'dba-reach.c',
   'dba-reading-text.c',
   'dba-relation-tools.c',
   'dba-repair.c',
@@ -21,4 +22,5 @@ core_sources += files(
   'dba-tool.c',
   'dba-tools.c',
   'dba-validate-tool.c',
+  'files/dba-fence.c',
 )

@@ -148,6 +148,19 @@ describe_index (DbaApprovalCard *self, const DbaApproval *approval)
 }
 
 static void
+describe_import (DbaApprovalCard *self, const DbaApproval *approval)
+{
+  gulong n = MAX (approval->n_rows, 0);
+  g_autofree char *heading =
+      approval->n_rows < 0
+          ? g_strdup_printf (_ ("Import this file into %s?"), approval->database)
+          : g_strdup_printf (ngettext ("Import %'lu row into %s?", "Import %'lu rows into %s?", n),
+                             n, approval->database);
+
+  set_words (self, "document-open-symbolic", heading, _ ("Nothing has been imported yet."));
+}
+
+static void
 describe (DbaApprovalCard *self, const DbaApproval *approval)
 {
   g_autofree char *heading = g_strdup_printf (_ ("Run this query on %s?"), approval->database);
@@ -156,6 +169,16 @@ describe (DbaApprovalCard *self, const DbaApproval *approval)
     describe_write (self, approval);
   else if (approval->kind == DBA_APPROVAL_INDEX)
     describe_index (self, approval);
+  else if (approval->kind == DBA_APPROVAL_IMPORT)
+    describe_import (self, approval);
+  else if (approval->kind == DBA_APPROVAL_FILE)
+    set_words (self, "document-edit-symbolic", approval->question, _ ("Nothing has changed yet."));
+  else if (approval->kind == DBA_APPROVAL_COMMAND)
+    set_words (self, "utilities-terminal-symbolic", approval->question,
+               _ ("It runs with your rights, and the model reads what it prints."));
+  else if (approval->kind == DBA_APPROVAL_MCP)
+    set_words (self, "application-x-addon-symbolic", approval->question,
+               _ ("The server gets these arguments, and the model reads its reply."));
   else if (approval->kind == DBA_APPROVAL_UNMASK)
     set_words (self, "view-reveal-symbolic", _ ("Show personal data to the model?"),
                _ ("The rows of this query would be sent to it without masking."));
@@ -231,10 +254,11 @@ dba_approval_card_new (DbaApproval *approval)
       gboolean whole = approval->exact
                        && approval->n_rows <= (gint64) MIN (
                               dba_result_get_n_rows (approval->sample), SAMPLE_ROWS);
+      const char *caption = whole ? _ ("Rows affected") : _ ("Some of the rows affected");
 
-      dba_chat_box_add (self->body, dba_chat_line_new (whole ? _ ("Rows affected")
-                                                             : _ ("Some of the rows affected"),
-                                                       "caption-heading dim-label"));
+      if (approval->kind == DBA_APPROVAL_IMPORT)
+        caption = _ ("The first rows");
+      dba_chat_box_add (self->body, dba_chat_line_new (caption, "caption-heading dim-label"));
       add_framed (self, dba_result_preview_new (approval->sample, SAMPLE_ROWS));
     }
 
