@@ -130,4 +130,5 @@ const DbaTool dba_report_tool = {
           { 0 },
       },
   .run = run_report,
+  .needs_conversation = TRUE,
 };

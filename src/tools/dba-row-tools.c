@@ -6,6 +6,7 @@
 #include "base/dba-json.h"
 #include "db/dba-catalog-queries.h"
 #include "table/dba-chart.h"
+#include "tools/dba-binding.h"
 
 #define DEFAULT_SAMPLE_ROWS 5
 
@@ -27,13 +28,18 @@ begin_request (const DbaInvocation *call, const char *sql)
 static gboolean
 read_rows (const DbaInvocation *call, const char *sql, GError **error)
 {
+  const char *values = dba_json_get_string (call->arguments, "params");
   DbaGuardRequest request = begin_request (call, sql);
-  GError *failure = NULL;
-  g_autoptr (DbaReading) reading =
-      dba_guard_read (call->guard, &request, call->cancellable, &failure);
   DbaToolResult *result = call->result;
+  g_auto (DbaBinding) binding = { 0 };
+  g_autoptr (DbaReading) reading = NULL;
   g_autofree char *table = NULL;
+  GError *failure = NULL;
 
+  if (values != NULL && !dba_binding_init (&binding, call->guard, &request, values, error))
+    return FALSE;
+
+  reading = dba_guard_read (call->guard, &request, call->cancellable, &failure);
   result->advice = dba_repair_advise (call, reading != NULL ? reading->sql : sql, failure,
                                       reading != NULL ? reading->model_rows : NULL);
   if (reading == NULL)
@@ -43,7 +49,7 @@ read_rows (const DbaInvocation *call, const char *sql, GError **error)
     }
 
   table = dba_reading_to_text (reading, dba_tool_context_get_max_bytes (call->context));
-  if (g_str_equal (reading->sql, sql))
+  if (g_str_equal (reading->sql, request.sql))
     result->text = g_steal_pointer (&table);
   else
     result->text =
@@ -52,6 +58,7 @@ read_rows (const DbaInvocation *call, const char *sql, GError **error)
   g_free (result->sql);
   result->sql = g_strdup (reading->sql);
   result->rows = g_object_ref (reading->rows);
+  g_set_object (&result->model_rows, reading->model_rows);
   result->masked_columns = g_strdupv (reading->masked_columns);
 
   return TRUE;
@@ -92,6 +99,7 @@ run_fetch_row (const DbaInvocation *call, GError **error)
 
   /* The row itself stays in the rows, where its numbers keep their digits. */
   result->data = json_object_new ();
+  result->data_is_masked = TRUE;
   dba_json_set_string (result->data, "driver", result->driver);
   json_object_set_boolean_member (result->data, "found", dba_result_get_n_rows (result->rows) > 0);
   json_object_set_double_member (result->data, "execution_time_ms",
@@ -216,6 +224,7 @@ const DbaTool dba_chart_tool = {
           { 0 },
       },
   .run = run_chart,
+  .needs_conversation = TRUE,
 };
 
 static gboolean

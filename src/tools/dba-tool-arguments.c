@@ -3,13 +3,14 @@
 #include "tools/dba-tool-private.h"
 
 #include "base/dba-error.h"
+#include "base/dba-json-span.h"
 #include "base/dba-json.h"
 
 #include <string.h>
 
 static const char *const type_names[] = {
   [DBA_PARAM_STRING] = "string", [DBA_PARAM_INTEGER] = "integer", [DBA_PARAM_BOOLEAN] = "boolean",
-  [DBA_PARAM_STRINGS] = "array", [DBA_PARAM_OBJECTS] = "array",
+  [DBA_PARAM_STRINGS] = "array", [DBA_PARAM_OBJECTS] = "array",   [DBA_PARAM_JSON] = "object",
 };
 
 static const DbaParam database_param = { "database", DBA_PARAM_STRING,
@@ -147,6 +148,8 @@ take_value (JsonObject *given, const DbaParam *param, JsonObject *checked)
       return take_boolean (given, name, checked);
     case DBA_PARAM_STRINGS:
       return take_strings (given, name, checked);
+    case DBA_PARAM_JSON:
+      return dba_json_get_object (given, name) != NULL || dba_json_get_array (given, name) != NULL;
     default:
       dba_json_set_string (checked, name, text);
       return text != NULL && (param->choices == NULL || g_strv_contains (param->choices, text));
@@ -173,6 +176,7 @@ refuse (JsonObject *given, const DbaParam *param, GError **error)
     [DBA_PARAM_BOOLEAN] = "true or false",
     [DBA_PARAM_STRINGS] = "an array of strings",
     [DBA_PARAM_OBJECTS] = "an array of objects",
+    [DBA_PARAM_JSON] = "an object",
   };
   g_autofree char *choices = param->choices ? g_strjoinv (", ", (GStrv) param->choices) : NULL;
 
@@ -263,6 +267,28 @@ dba_tool_parse_object (const char *text, GError **error)
   return NULL;
 }
 
+/* These are taken from the text, as json-glib has rounded their numbers. */
+static gboolean
+take_json (const DbaTool *tool, const char *text, JsonObject *checked, GError **error)
+{
+  for (const DbaParam *param = tool->params; param != NULL && param->name != NULL; param++)
+    {
+      g_autofree char *value = NULL;
+      DbaJsonSpan arguments;
+
+      if (param->type != DBA_PARAM_JSON || text == NULL || strchr (text, '{') == NULL)
+        continue;
+      if (!dba_json_span_parse (&arguments, text, -1, error))
+        return FALSE;
+
+      value = dba_json_span_dup_text (dba_json_span_get (arguments, param->name));
+      if (value != NULL && *value != '\0')
+        dba_json_set_string (checked, param->name, value);
+    }
+
+  return TRUE;
+}
+
 JsonObject *
 dba_tool_parse_arguments (const DbaTool *tool, const char *text, GString *ignored, GError **error)
 {
@@ -270,7 +296,8 @@ dba_tool_parse_arguments (const DbaTool *tool, const char *text, GString *ignore
   g_autoptr (JsonObject) checked = json_object_new ();
 
   if (given == NULL || !take (given, &database_param, checked, ignored, error)
-      || !take_all (given, tool->params, checked, ignored, error))
+      || !take_all (given, tool->params, checked, ignored, error)
+      || !take_json (tool, text, checked, error))
     return NULL;
 
   return g_steal_pointer (&checked);

@@ -27,6 +27,7 @@ clear (gpointer data)
   g_free (self->driver);
   g_free (self->sql);
   g_clear_object (&self->rows);
+  g_clear_object (&self->model_rows);
   g_clear_pointer (&self->chart, json_object_unref);
   g_clear_pointer (&self->data, json_object_unref);
   g_strfreev (self->masked_columns);

@@ -62,7 +62,7 @@ is_offered (const DbaToolContext *context, const DbaTool *tool)
 {
   if (is_forbidden (context, tool->access, tool->needs_no_database)
       || !dba_reach_check_access (context->reach, tool->access, NULL)
-      || (tool->only_for_outsiders && !context->is_outsider))
+      || (tool->only_for_outsiders && !context->is_outsider) || tool->only_by_name)
     return FALSE;
 
   for (guint i = 0; i < context->guards->len; i++)

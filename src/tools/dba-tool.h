@@ -6,16 +6,18 @@
  * changed once the tool has returned it. */
 typedef struct
 {
-  char *text;           /* exactly what the model reads, on failure too */
-  char *error_code;     /* NULL on success; otherwise a word of dba_error_get_name() */
-  char *error_message;  /* with its hint */
-  char *database;       /* the connection's name, or NULL */
-  char *driver;         /* its engine's id, or NULL */
-  char *sql;            /* the statement that ran or was refused, or NULL */
-  DbaResult *rows;      /* or NULL */
-  JsonObject *chart;    /* wishes for a DbaChart of the rows, or NULL */
-  JsonObject *data;     /* what a tool without rows found, or NULL */
-  GStrv masked_columns; /* hidden from the model, or NULL */
+  char *text;              /* exactly what the model reads, on failure too */
+  char *error_code;        /* NULL on success; otherwise a word of dba_error_get_name() */
+  char *error_message;     /* with its hint */
+  char *database;          /* the connection's name, or NULL */
+  char *driver;            /* its engine's id, or NULL */
+  char *sql;               /* the statement that ran or was refused, or NULL */
+  DbaResult *rows;         /* or NULL */
+  DbaResult *model_rows;   /* those of them that a model may see, masked; or NULL. Not stored */
+  JsonObject *chart;       /* wishes for a DbaChart of the rows, or NULL */
+  JsonObject *data;        /* what a tool without rows found, or NULL */
+  gboolean data_is_masked; /* so another program's model may have it. Not stored */
+  GStrv masked_columns;    /* hidden from the model, or NULL */
   gint64 elapsed_us;
   char *advice; /* on repairing the statement, with which the text ends; or NULL. Not stored */
 } DbaToolResult;
@@ -55,6 +57,7 @@ typedef enum
   DBA_PARAM_BOOLEAN,
   DBA_PARAM_STRINGS,
   DBA_PARAM_OBJECTS, /* an array; their members are the next rows, named "array.member" */
+  DBA_PARAM_JSON,    /* an object or an array, handed on as its text so that digits are kept */
 } DbaParamType;
 
 typedef struct
@@ -98,7 +101,9 @@ typedef struct
   gboolean (*run) (const DbaInvocation *call, GError **error);
   gboolean (*applies) (DbaGuard *guard); /* optional: whether it is worth offering there */
   gboolean only_for_outsiders;           /* another name for what our own model already has */
+  gboolean only_by_name;                 /* it runs when called, and is in no model's list */
   gboolean needs_no_database;
+  gboolean needs_conversation; /* its work shows only in ours, so other agents are not lent it */
 } DbaTool;
 
 /* Ends in NULL. */

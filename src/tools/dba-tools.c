@@ -25,6 +25,13 @@ extern const DbaTool dba_propose_index_tool;
 extern const DbaTool dba_report_tool;
 extern const DbaTool dba_search_documents_tool;
 extern const DbaTool dba_validate_query_tool;
+extern const DbaTool dba_validate_database_query_tool;
+extern const DbaTool dba_execute_database_query_tool;
+extern const DbaTool dba_fetch_database_row_tool;
+extern const DbaTool dba_search_database_schema_tool;
+extern const DbaTool dba_get_table_info_tool;
+extern const DbaTool dba_query_database_tool;
+extern const DbaTool dba_get_database_metadata_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -49,6 +56,13 @@ static const DbaTool *const tools[] = {
   &dba_report_tool,
   &dba_search_documents_tool,
   &dba_validate_query_tool,
+  &dba_validate_database_query_tool,
+  &dba_execute_database_query_tool,
+  &dba_fetch_database_row_tool,
+  &dba_search_database_schema_tool,
+  &dba_get_table_info_tool,
+  &dba_query_database_tool,
+  &dba_get_database_metadata_tool,
   NULL,
 };
 // clang-format on

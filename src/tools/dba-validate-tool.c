@@ -18,6 +18,7 @@ run_validate_query (const DbaInvocation *call, GError **error)
 
   result->sql = g_strdup (sql);
   result->data = json_object_new ();
+  result->data_is_masked = TRUE;
   json_object_set_boolean_member (result->data, "valid", valid);
   json_object_set_null_member (result->data, "error");
   dba_json_set_string (result->data, "error", message);

@@ -1,4 +1,6 @@
 core_sources += files(
+  'dba-alias-tools.c',
+  'dba-binding.c',
   'dba-compare-tool.c',
   'dba-dictionary-tool.c',
   'dba-document-tools.c',
@@ -6,6 +8,7 @@ core_sources += files(
   'dba-index-tools.c',
   'dba-insights-tool.c',
   'dba-mend.c',
+  'dba-metadata-tool.c',
   'dba-plan-tools.c',
   'dba-reach.c',
   'dba-reading-text.c',
