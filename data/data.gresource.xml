@@ -3,6 +3,7 @@
   <gresource prefix="/org/dbagent/App">
     <file>demo/shop.sql</file>
     <file>documents/page.css</file>
+    <file>engines/discovery.ini</file>
     <file>engines/mysql/columns.sql</file>
     <file>engines/mysql/fingerprint.sql</file>
     <file>engines/mysql/health/blocking.sql</file>
@@ -30,6 +31,8 @@
     <file>engines/mysql/routines.sql</file>
     <file>engines/mysql/schemas.sql</file>
     <file>engines/mysql/server.sql</file>
+    <file>engines/mysql/settings.sql</file>
+    <file>engines/mysql/system.sql</file>
     <file>engines/mysql/tables.sql</file>
     <file>engines/mysql/triggers.sql</file>
     <file>engines/mysql/unusable-indexes.sql</file>
@@ -65,6 +68,7 @@
     <file>engines/postgres/routines.sql</file>
     <file>engines/postgres/schemas.sql</file>
     <file>engines/postgres/server.sql</file>
+    <file>engines/postgres/system.sql</file>
     <file>engines/postgres/tables.sql</file>
     <file>engines/postgres/triggers.sql</file>
     <file>engines/postgres/types.sql</file>
@@ -86,6 +90,7 @@
     <file>engines/sqlite/schemas.sql</file>
     <file>engines/sqlite/server.sql</file>
     <file>engines/sqlite/sizes.sql</file>
+    <file>engines/sqlite/system.sql</file>
     <file>engines/sqlite/tables.sql</file>
     <file>engines/sqlite/triggers.sql</file>
     <file>engines/sqlite/view-columns.sql</file>

@@ -54,6 +54,8 @@ def environment(tmp_path, closed_port):
         "LANG": "C.UTF-8",
         "DBUS_SESSION_BUS_ADDRESS": "disabled:",
         "OLLAMA_BASE_URL": f"http://127.0.0.1:{closed_port}",
+        "DBAGENT_DISCOVER_PORTS": "",
+        "DBAGENT_DISCOVER_SOCKETS": "",
         "G_DEBUG": "fatal-criticals",
         "G_SLICE": "always-malloc",
         "LSAN_OPTIONS": f"suppressions={SOURCE}/tests/support/leaks.supp:print_suppressions=0",

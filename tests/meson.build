@@ -45,7 +45,7 @@ suites = {
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['index-spec', 'script', 'tidy'],
-  'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'export', 'formats', 'result',
+  'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'csv', 'export', 'formats', 'result',
     'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
     'rewrites', 'tiers', 'validate'],

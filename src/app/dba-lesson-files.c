@@ -227,7 +227,7 @@ read_files (Folder *self, const char *path, DbaLessonFile file, GError **error)
 }
 
 static gboolean
-save_lessons (DbaImport *self, DbaGuard *guard, GPtrArray *lessons, GError **error)
+save_lessons (DbaLessonImport *self, DbaGuard *guard, GPtrArray *lessons, GError **error)
 {
   g_autoptr (DbaLessons) before = dba_lessons_load (guard, error);
   g_autoptr (GPtrArray) changed = g_ptr_array_new ();
@@ -248,7 +248,7 @@ save_lessons (DbaImport *self, DbaGuard *guard, GPtrArray *lessons, GError **err
 }
 
 static gboolean
-save_syllabus (DbaImport *self, DbaCore *core, DbaGuard *guard, Folder *folder,
+save_syllabus (DbaLessonImport *self, DbaCore *core, DbaGuard *guard, Folder *folder,
                const DbaSyllabus *syllabus, GError **error)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
@@ -269,19 +269,19 @@ save_syllabus (DbaImport *self, DbaCore *core, DbaGuard *guard, Folder *folder,
   return dba_store_end (folder->store, done, error);
 }
 
-DbaImport *
+DbaLessonImport *
 dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *path,
                          GCancellable *cancellable, GError **error)
 {
   g_autoptr (DbaCatalog) catalog =
       dba_connection_load_catalog (dba_guard_get_connection (guard), FALSE, cancellable, error);
-  g_autoptr (DbaImport) self = g_new0 (DbaImport, 1);
+  g_autoptr (DbaLessonImport) self = g_new0 (DbaLessonImport, 1);
   DbaSyllabus syllabus = { 0 };
   g_auto (Folder) folder = { 0 };
   gboolean done = FALSE;
 
-  *self = (DbaImport){ new_lesson_array (), new_lesson_array (),
-                       .warnings = g_ptr_array_new_with_free_func (g_free) };
+  *self = (DbaLessonImport){ new_lesson_array (), new_lesson_array (),
+                             .warnings = g_ptr_array_new_with_free_func (g_free) };
   for (int i = 0; i < DBA_N_LESSON_KINDS; i++)
     syllabus.lessons[i] = new_lesson_array ();
 
@@ -299,7 +299,7 @@ dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *path,
 }
 
 char *
-dba_import_describe (const DbaImport *self)
+dba_lesson_import_describe (const DbaLessonImport *self)
 {
   guint n_added = self->added->len + (self->described && self->description == NULL);
   guint n_replaced = self->replaced->len + (self->described && self->description != NULL);
@@ -312,7 +312,7 @@ dba_import_describe (const DbaImport *self)
 
 /* The files now hold what the store does not, so an export must not replace them. */
 gboolean
-dba_import_undo (const DbaImport *self, DbaCore *core, DbaGuard *guard, GError **error)
+dba_lesson_import_undo (const DbaLessonImport *self, DbaCore *core, DbaGuard *guard, GError **error)
 {
   DbaStore *store = dba_core_get_store (core, error);
   gboolean done = FALSE;
@@ -330,7 +330,7 @@ dba_import_undo (const DbaImport *self, DbaCore *core, DbaGuard *guard, GError *
 }
 
 void
-dba_import_free (DbaImport *self)
+dba_lesson_import_free (DbaLessonImport *self)
 {
   g_ptr_array_unref (self->added);
   g_ptr_array_unref (self->replaced);

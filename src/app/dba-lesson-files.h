@@ -17,15 +17,16 @@ typedef struct
   gboolean described;  /* the description changed */
   char *description;   /* as it was before, or NULL */
   GPtrArray *warnings; /* of texts */
-} DbaImport;
+} DbaLessonImport;
 
 /* Adds and replaces, all or nothing, and removes nothing. */
-DbaImport *dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *path,
-                                    GCancellable *cancellable, GError **error);
+DbaLessonImport *dba_lesson_files_import (DbaCore *core, DbaGuard *guard, const char *path,
+                                          GCancellable *cancellable, GError **error);
 
 /* Such as "3 added, 1 replaced". */
-char *dba_import_describe (const DbaImport *self);
-gboolean dba_import_undo (const DbaImport *self, DbaCore *core, DbaGuard *guard, GError **error);
-void dba_import_free (DbaImport *self);
+char *dba_lesson_import_describe (const DbaLessonImport *self);
+gboolean dba_lesson_import_undo (const DbaLessonImport *self, DbaCore *core, DbaGuard *guard,
+                                 GError **error);
+void dba_lesson_import_free (DbaLessonImport *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaImport, dba_import_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaLessonImport, dba_lesson_import_free)

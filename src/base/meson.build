@@ -7,6 +7,7 @@ core_sources += files(
   'dba-json-span.c',
   'dba-json.c',
   'dba-markdown.c',
+  'dba-pending-file.c',
   'dba-secrets.c',
   'dba-spelling.c',
   'dba-store.c',

@@ -77,9 +77,9 @@ dba_cli_run_knowledge_import (DbaCli *self, GError **error)
 {
   const char *folder = self->operands[0];
   g_autoptr (DbaGuard) guard = check_folder (folder, error) ? open_database (self, error) : NULL;
-  g_autoptr (DbaImport) import =
+  g_autoptr (DbaLessonImport) import =
       guard ? dba_lesson_files_import (self->core, guard, folder, self->cancellable, error) : NULL;
-  g_autofree char *summary = import != NULL ? dba_import_describe (import) : NULL;
+  g_autofree char *summary = import != NULL ? dba_lesson_import_describe (import) : NULL;
 
   if (import == NULL)
     return FALSE;

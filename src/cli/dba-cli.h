@@ -22,6 +22,7 @@ gboolean dba_cli_run_tool (DbaCli *self, GError **error);
 gboolean dba_cli_run_route (DbaCli *self, GError **error);
 gboolean dba_cli_run_plan (DbaCli *self, GError **error);
 gboolean dba_cli_run_health (DbaCli *self, GError **error);
+gboolean dba_cli_run_import (DbaCli *self, GError **error);
 gboolean dba_cli_run_dictionary (DbaCli *self, GError **error);
 gboolean dba_cli_run_knowledge_list (DbaCli *self, GError **error);
 gboolean dba_cli_run_knowledge_export (DbaCli *self, GError **error);

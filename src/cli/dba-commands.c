@@ -33,6 +33,10 @@ static const DbaCommand commands[] = {
     LIST DATABASE "file analyze", dba_cli_run_plan },
   { "health", NULL, 0, 0, N_ ("Check a database’s indexes, load and upkeep"), LIST DATABASE "deep",
     dba_cli_run_health },
+  { "import", N_ ("FILE"), 1, 1, N_ ("Load a CSV file into a new table, or one that exists"),
+    LIST "db demo allow-writes table types encoding delimiter decimal-mark date-order header-line "
+         "exact yes",
+    dba_cli_run_import },
   { "dictionary", N_ ("[TABLE…]"), 0, G_MAXUINT, N_ ("Print a data dictionary as Markdown"),
     ALWAYS DATABASE "scope", dba_cli_run_dictionary },
   { "index", NULL, 0, 0, N_ ("Index a database’s tables for the agent’s searches"),

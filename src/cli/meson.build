@@ -7,6 +7,7 @@ cli_sources = files(
   'dba-cli-dictionary.c',
   'dba-cli-eval.c',
   'dba-cli-health.c',
+  'dba-cli-import.c',
   'dba-cli-index.c',
   'dba-cli-knowledge.c',
   'dba-cli-models.c',

@@ -33,3 +33,8 @@ struct _DbaArchiver
   /* Blocks, with no time limit, and overwrites nothing. NULL for one that is made by hand. */
   gboolean (*run) (DbaBackup *backup, GError **error);
 };
+
+/* Blocks. Runs an engine's own program, with its output going to the backup's file. @argv must hold
+ * no password: that goes in @variable, which is nearly all of the environment that it gets. */
+gboolean dba_backup_run_program (DbaBackup *self, const char *const *argv, const char *variable,
+                                 const char *password, GError **error);

@@ -36,6 +36,8 @@ struct _DbaImporter
   /* For CREATE TABLE. A type that is NULL is stored as text. */
   const char *type_names[DBA_N_VALUE_TYPES];
 
+  const char *fine_timestamp; /* where the plain one has whole seconds; or NULL */
+
   /* Unless 0, a decimal's type is followed by this and its scale, as in DECIMAL(38, 2). Numbers
    * that do not fit these are stored as text. */
   guint max_precision;
@@ -46,10 +48,13 @@ struct _DbaImporter
   const char *table_options; /* follow the columns in CREATE TABLE; or NULL */
   gboolean create_commits;   /* so a new table is dropped after a failure */
 
-  /* Blocks, with no time limit. It must fail rather than skip, cut or round a value. */
+  /* Blocks, with no time limit. It must fail rather than skip a row or cut a value. */
   gboolean (*load) (DbaLoad *load, GError **error);
 };
 
 /* A load() for an engine without a bulk path: INSERT ... VALUES (?, ?), (?, ?) with at most
  * @max_rows rows and @max_parameters parameters in a statement. */
 gboolean dba_load_by_inserts (DbaLoad *self, guint max_rows, guint max_parameters, GError **error);
+
+/* Runs a statement that gives no rows in the load's session. */
+gboolean dba_load_run (DbaLoad *self, const char *sql, GError **error);

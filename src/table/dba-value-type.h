@@ -16,3 +16,20 @@ typedef enum
   DBA_VALUE_BINARY,    /* the raw bytes */
   DBA_N_VALUE_TYPES,
 } DbaValueType;
+
+/* The word that people type for it, such as "integer", and a translated title. */
+const char *dba_value_type_get_name (DbaValueType type);
+const char *dba_value_type_get_title (DbaValueType type);
+gboolean dba_value_type_parse (const char *name, DbaValueType *type, GError **error);
+
+static inline gboolean
+dba_value_type_is_number (DbaValueType type)
+{
+  return type >= DBA_VALUE_INTEGER && type <= DBA_VALUE_REAL;
+}
+
+static inline gboolean
+dba_value_type_is_time (DbaValueType type)
+{
+  return type >= DBA_VALUE_DATE && type <= DBA_VALUE_ZONED;
+}

@@ -32,6 +32,12 @@ extern const DbaTool dba_search_database_schema_tool;
 extern const DbaTool dba_get_table_info_tool;
 extern const DbaTool dba_query_database_tool;
 extern const DbaTool dba_get_database_metadata_tool;
+extern const DbaTool dba_db_stats_tool;
+extern const DbaTool dba_system_info_tool;
+extern const DbaTool dba_discover_local_databases_tool;
+extern const DbaTool dba_import_csv_tool;
+extern const DbaTool dba_export_data_tool;
+extern const DbaTool dba_backup_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -63,6 +69,12 @@ static const DbaTool *const tools[] = {
   &dba_get_table_info_tool,
   &dba_query_database_tool,
   &dba_get_database_metadata_tool,
+  &dba_db_stats_tool,
+  &dba_system_info_tool,
+  &dba_discover_local_databases_tool,
+  &dba_import_csv_tool,
+  &dba_export_data_tool,
+  &dba_backup_tool,
   NULL,
 };
 // clang-format on

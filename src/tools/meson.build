@@ -26,4 +26,7 @@ core_sources += files(
   'dba-tools.c',
   'dba-validate-tool.c',
   'files/dba-fence.c',
+  'system/dba-fact-tools.c',
+  'system/dba-import-tool.c',
+  'system/dba-output-tools.c',
 )

@@ -99,11 +99,11 @@ assert_knows (DbaGuard *guard, const char *expected)
   g_assert_cmpstr (known, ==, expected);
 }
 
-static DbaImport *
+static DbaLessonImport *
 import (Fixture *self, DbaGuard *guard)
 {
   g_autoptr (GError) error = NULL;
-  DbaImport *done = dba_lesson_files_import (self->core, guard, self->folder, NULL, &error);
+  DbaLessonImport *done = dba_lesson_files_import (self->core, guard, self->folder, NULL, &error);
 
   g_assert_no_error (error);
   return done;
@@ -129,7 +129,7 @@ test_awkward_texts_come_back (Fixture *self, gconstpointer data)
   };
   static const char *const columns[] = { NULL, "x\"y", "__z__", "l\nm" };
   g_autofree char *expected = NULL;
-  g_autoptr (DbaImport) done = NULL;
+  g_autoptr (DbaLessonImport) done = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
@@ -152,7 +152,7 @@ static void
 test_export_keeps_other_peoples_text (Fixture *self, gconstpointer data)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (DbaImport) done = NULL;
+  g_autoptr (DbaLessonImport) done = NULL;
 
   teach (self->guard, dba_lesson_new_term ("Sale", "An order"));
   teach (self->guard, dba_lesson_new (DBA_LESSON_NOTE, NULL, "orders", "total", "Cents"));
@@ -169,16 +169,16 @@ test_export_keeps_other_peoples_text (Fixture *self, gconstpointer data)
 
   done = import (self, self->guard);
   assert_knows (self->guard, "[Sale=An order][orders=Edited][orders.total=Cents]");
-  g_assert_true (dba_import_undo (done, self->core, self->guard, NULL));
+  g_assert_true (dba_lesson_import_undo (done, self->core, self->guard, NULL));
   assert_knows (self->guard, "[Sale=A paid order][orders.total=Cents]");
   g_assert_cmpint (dba_lesson_files_export (self->core, self->guard, self->folder, NULL), ==, -1);
 
-  dba_import_free (import (self, self->guard));
+  dba_lesson_import_free (import (self, self->guard));
   g_assert_cmpint (dba_lesson_files_export (self->core, self->guard, self->folder, NULL), ==, 2);
   assert_file (self, "notes.md", "# Notes\n\n## orders\n\nEdited\n\n### total\n\nCents\n");
 
   put (self, "examples.jsonl", "{\"id\": \"mine\", \"question\": \"Q\", \"gold_sql\": \"S\"}");
-  dba_import_free (import (self, self->guard));
+  dba_lesson_import_free (import (self, self->guard));
   g_assert_cmpint (dba_lesson_files_export (self->core, self->guard, self->folder, NULL), ==, -1);
 }
 
@@ -213,7 +213,7 @@ test_edited_by_hand (Fixture *self, gconstpointer data)
 {
   const struct Case *c = data;
   g_autofree char *expected = g_strconcat ("Shop", c->known, NULL);
-  g_autoptr (DbaImport) done = NULL;
+  g_autoptr (DbaLessonImport) done = NULL;
   g_autoptr (GError) error = NULL;
 
   put (self, "description.md", "Shop\n");

@@ -4,6 +4,8 @@ extern const DbaAnalyzer dba_mysql_analyzer;
 extern const DbaPlanner dba_mysql_planner;
 extern const DbaDoctor dba_mysql_doctor;
 extern const DbaIndexer dba_mysql_indexer;
+extern const DbaImporter dba_mysql_importer;
+extern const DbaArchiver dba_mysql_archiver;
 
 const DbaEngine dba_mysql_engine = {
   .id = "mysql",
@@ -16,4 +18,6 @@ const DbaEngine dba_mysql_engine = {
   .planner = &dba_mysql_planner,
   .doctor = &dba_mysql_doctor,
   .indexer = &dba_mysql_indexer,
+  .importer = &dba_mysql_importer,
+  .archiver = &dba_mysql_archiver,
 };

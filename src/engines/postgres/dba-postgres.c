@@ -4,6 +4,8 @@ extern const DbaAnalyzer dba_postgres_analyzer;
 extern const DbaPlanner dba_postgres_planner;
 extern const DbaDoctor dba_postgres_doctor;
 extern const DbaIndexer dba_postgres_indexer;
+extern const DbaImporter dba_postgres_importer;
+extern const DbaArchiver dba_postgres_archiver;
 
 const DbaEngine dba_postgres_engine = {
   .id = "postgres",
@@ -16,4 +18,6 @@ const DbaEngine dba_postgres_engine = {
   .planner = &dba_postgres_planner,
   .doctor = &dba_postgres_doctor,
   .indexer = &dba_postgres_indexer,
+  .importer = &dba_postgres_importer,
+  .archiver = &dba_postgres_archiver,
 };

@@ -4,6 +4,8 @@ extern const DbaAnalyzer dba_sqlite_analyzer;
 extern const DbaPlanner dba_sqlite_planner;
 extern const DbaDoctor dba_sqlite_doctor;
 extern const DbaIndexer dba_sqlite_indexer;
+extern const DbaImporter dba_sqlite_importer;
+extern const DbaArchiver dba_sqlite_archiver;
 
 const DbaEngine dba_sqlite_engine = {
   .id = "sqlite",
@@ -16,4 +18,6 @@ const DbaEngine dba_sqlite_engine = {
   .planner = &dba_sqlite_planner,
   .doctor = &dba_sqlite_doctor,
   .indexer = &dba_sqlite_indexer,
+  .importer = &dba_sqlite_importer,
+  .archiver = &dba_sqlite_archiver,
 };

@@ -34,7 +34,9 @@ needs_quotes (const DbaCell *cell, char separator, gboolean for_spreadsheet)
         return TRUE;
     }
 
-  return cell->length == 0;
+  /* Readers drop the space round a bare value. */
+  return cell->length == 0 || strchr (" \t", cell->text[0]) != NULL
+         || strchr (" \t", cell->text[cell->length - 1]) != NULL;
 }
 
 static void
@@ -68,7 +70,8 @@ append_field (DbaRowWriter *writer, const DbaCell *cell, char separator)
       return;
     }
 
-  quoted = needs_quotes (cell, separator, for_spreadsheet);
+  /* With one column, nothing else tells a reader which delimiter is meant. */
+  quoted = needs_quotes (cell, separator, for_spreadsheet || writer->n_columns == 1);
   if (quoted)
     g_string_append_c (out, '"');
   if (for_spreadsheet && dba_text_is_formula (cell->text, cell->length))

@@ -16,7 +16,7 @@ typedef struct
   DbaGuard *guard;
   char *folder;
   int n_exported;
-  DbaImport *import;
+  DbaLessonImport *import;
 } Transfer;
 
 static void
@@ -27,7 +27,7 @@ transfer_free (gpointer data)
   g_object_unref (self->core);
   g_object_unref (self->guard);
   g_free (self->folder);
-  g_clear_pointer (&self->import, dba_import_free);
+  g_clear_pointer (&self->import, dba_lesson_import_free);
   g_free (self);
 }
 
@@ -123,7 +123,7 @@ undo_import (gpointer data, GError **error)
 {
   Transfer *self = data;
 
-  return dba_import_undo (self->import, self->core, self->guard, error);
+  return dba_lesson_import_undo (self->import, self->core, self->guard, error);
 }
 
 static void
@@ -144,8 +144,8 @@ imported_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   GtkWidget *widget = GTK_WIDGET (source);
   Transfer *self = data;
-  const DbaImport *import = self->import;
-  g_autofree char *summary = import != NULL ? dba_import_describe (import) : NULL;
+  const DbaLessonImport *import = self->import;
+  g_autofree char *summary = import != NULL ? dba_lesson_import_describe (import) : NULL;
 
   if (succeeded (widget, result, _ ("Nothing Was Imported")) && import != NULL)
     {

@@ -1,0 +1,80 @@
+#include "db/dba-archiver.h"
+
+#include "base/dba-error.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <sys/prctl.h>
+
+#define COMPLAINT_BYTES 1000
+
+static void
+end_with_parent_cb (gpointer unused)
+{
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static GSubprocess *
+spawn (DbaBackup *self, const char *const *argv, const char *variable, const char *password,
+       GError **error)
+{
+  static const char *const kept[] = { "PATH", "HOME", "LANG", "KRB5CCNAME", "LD_LIBRARY_PATH" };
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_PIPE);
+
+  g_subprocess_launcher_set_environ (launcher, (char *[]){ NULL });
+  for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
+    if (g_getenv (kept[i]) != NULL)
+      g_subprocess_launcher_setenv (launcher, kept[i], g_getenv (kept[i]), TRUE);
+  if (password != NULL)
+    g_subprocess_launcher_setenv (launcher, variable, password, TRUE);
+  g_subprocess_launcher_set_stdout_file_path (launcher, self->path);
+  g_subprocess_launcher_set_child_setup (launcher, end_with_parent_cb, NULL, NULL);
+
+  return g_subprocess_launcher_spawnv (launcher, argv, error);
+}
+
+static void
+fail (const char *program, GBytes *complaint, GError **error)
+{
+  gsize length = 0;
+  const char *text = g_bytes_get_data (complaint, &length) ?: "";
+  gsize shown = MIN (length, COMPLAINT_BYTES);
+  g_autofree char *end = g_strstrip (g_utf8_make_valid (text + length - shown, shown));
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY, _ ("%s failed: %s"), program, end);
+}
+
+gboolean
+dba_backup_run_program (DbaBackup *self, const char *const *argv, const char *variable,
+                        const char *password, GError **error)
+{
+  g_autofree char *found = g_find_program_in_path (argv[0]);
+  g_autoptr (GSubprocess) process = NULL;
+  g_autoptr (GBytes) complaint = NULL;
+
+  if (found == NULL)
+    {
+      g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED,
+                   _ ("The backup needs %s, which is not installed."), argv[0]);
+      dba_error_set_hint (error, _ ("Install the client programs of %s."),
+                          dba_connection_get_engine (self->connection)->title);
+      return FALSE;
+    }
+  if ((process = spawn (self, argv, variable, password, error)) == NULL)
+    return FALSE;
+
+  if (!g_subprocess_communicate (process, NULL, self->cancellable, NULL, &complaint, error))
+    {
+      g_subprocess_force_exit (process);
+      g_subprocess_wait (process, NULL, NULL);
+      return FALSE;
+    }
+  if (g_subprocess_get_successful (process))
+    return TRUE;
+
+  /* Ctrl+C in a terminal reaches the program too. */
+  if (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    fail (argv[0], complaint, error);
+  return FALSE;
+}

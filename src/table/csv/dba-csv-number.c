@@ -1,0 +1,185 @@
+#include "table/csv/dba-csv-number.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define MINUS_SIGN "\xe2\x88\x92"
+
+typedef struct
+{
+  const char *at;
+  const char *end;
+} Scanner;
+
+static gboolean
+take (Scanner *in, const char *text)
+{
+  gsize length = strlen (text);
+
+  if ((gsize) (in->end - in->at) < length || memcmp (in->at, text, length) != 0)
+    return FALSE;
+
+  in->at += length;
+  return TRUE;
+}
+
+static inline guint
+copy_digits (DbaCsvNumber *self, Scanner *in)
+{
+  const char *start = in->at;
+  char *out = self->text + self->length;
+
+  while (in->at < in->end && (guint) (*in->at - '0') < 10)
+    *out++ = *in->at++;
+  self->length = out - self->text;
+
+  return in->at - start;
+}
+
+/* With plain spaces and no decimals, it is as likely a telephone number. */
+static gboolean
+copy_groups (DbaCsvNumber *self, Scanner *in, char mark)
+{
+  const char *const separators[] = { mark == '.' ? "," : ".", "\xc2\xa0", "\xe2\x80\xaf", "'",
+                                     "\xe2\x80\x99",          " " };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (separators) && !self->is_grouped; i++)
+    while (take (in, separators[i]))
+      {
+        if ((!self->is_grouped
+             && (self->digits > 3 || self->text[self->length - self->digits] == '0'))
+            || copy_digits (self, in) != 3)
+          return FALSE;
+
+        self->digits += 3;
+        self->is_grouped = TRUE;
+        self->is_doubtful |= *separators[i] == ' ' && in->at == in->end;
+      }
+
+  return TRUE;
+}
+
+/* 12E3 is more often a part's number than twelve thousand. */
+static gboolean
+copy_exponent (DbaCsvNumber *self, Scanner *in)
+{
+  gboolean is_bare = *in->at++ == 'E' && self->scale == 0;
+  double value = 0;
+
+  self->text[self->length++] = 'e';
+  if (in->at < in->end && (*in->at == '-' || *in->at == '+'))
+    self->text[self->length++] = *in->at++;
+  else
+    self->is_doubtful |= is_bare;
+  if (copy_digits (self, in) == 0)
+    return FALSE;
+
+  self->has_exponent = TRUE;
+  self->text[self->length] = '\0';
+  value = g_ascii_strtod (self->text, NULL);
+
+  return isfinite (value) && (value != 0 || self->text[strspn (self->text, "-0.")] == 'e');
+}
+
+static gboolean
+copy_word (DbaCsvNumber *self, const Scanner *in)
+{
+  static const char *const words[][2] = { { "NaN", "NaN" },
+                                          { "Inf", "Infinity" },
+                                          { "Infinity", "Infinity" } };
+  gsize length = in->end - in->at;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (length == strlen (words[i][0]) && g_ascii_strncasecmp (in->at, words[i][0], length) == 0)
+      {
+        self->length = g_stpcpy (self->text + self->length, words[i][1]) - self->text;
+        self->has_exponent = self->is_doubtful = TRUE;
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+gboolean
+dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
+{
+  Scanner in = { cell->text, cell->text + cell->length };
+
+  if (cell->length == 0 || cell->length > DBA_CSV_MAX_NUMBER_BYTES)
+    return FALSE;
+
+  self->length = self->scale = 0;
+  self->has_exponent = self->is_grouped = self->is_doubtful = FALSE;
+  if (take (&in, "-") || take (&in, MINUS_SIGN))
+    self->text[self->length++] = '-';
+  else
+    self->is_doubtful = take (&in, "+");
+
+  self->digits = copy_digits (self, &in);
+  self->is_doubtful |= self->digits > 1 && self->text[self->length - self->digits] == '0';
+  if (self->digits == 0 && (in.at == in.end || *in.at != mark))
+    return copy_word (self, &in);
+  if (in.at < in.end && *in.at != mark && !copy_groups (self, &in, mark))
+    return FALSE;
+
+  if (in.at < in.end && *in.at == mark)
+    {
+      if (self->digits == 0)
+        self->text[self->length++] = '0';
+      self->text[self->length++] = '.';
+      in.at++;
+      if ((self->scale = copy_digits (self, &in)) == 0)
+        return FALSE;
+    }
+  if (in.at < in.end && g_ascii_tolower (*in.at) == 'e' && !copy_exponent (self, &in))
+    return FALSE;
+
+  self->text[self->length] = '\0';
+  return in.at == in.end;
+}
+
+gboolean
+dba_csv_number_is_integer (const DbaCsvNumber *self)
+{
+  g_autofree char *whole = NULL;
+
+  if (self->has_exponent
+      || (self->scale > 0 && strspn (self->text + self->length - self->scale, "0") < self->scale))
+    return FALSE;
+  if (self->digits < 19)
+    return TRUE;
+
+  whole = g_strndup (self->text, strcspn (self->text, "."));
+  return g_ascii_string_to_signed (whole, 10, G_MININT64, G_MAXINT64, NULL, NULL);
+}
+
+/* Copies the digits from the first to the last that is not a zero, and counts them. */
+static guint
+copy_significant (const char *text, char *out)
+{
+  guint n_copied = 0;
+  guint n_significant = 0;
+
+  for (text += strspn (text, "-0."); *text != '\0' && *text != 'e'; text++)
+    if (*text != '.' && (out[n_copied++] = *text) != '0')
+      n_significant = n_copied;
+
+  return n_significant;
+}
+
+gboolean
+dba_csv_number_fits_double (const DbaCsvNumber *self)
+{
+  char written[sizeof self->text];
+  char printed[G_ASCII_DTOSTR_BUF_SIZE];
+  char kept[G_ASCII_DTOSTR_BUF_SIZE];
+  guint n = self->digits + self->scale > DBL_DIG ? copy_significant (self->text, written) : 0;
+
+  if (n <= DBL_DIG || n > DBL_DIG + 2)
+    return n <= DBL_DIG;
+
+  g_ascii_formatd (printed, sizeof printed, n == DBL_DIG + 1 ? "%.15e" : "%.16e",
+                   g_ascii_strtod (self->text, NULL));
+  return copy_significant (printed, kept) == n && memcmp (kept, written, n) == 0;
+}
