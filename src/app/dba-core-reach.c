@@ -51,7 +51,7 @@ list_private_paths (DbaCore *self, const char *audit_path)
 {
   static const char *const own[] = { ".env", "dbagent.toml", ".dbagent/mcp.json" };
   DbaSettings *settings = dba_core_get_settings (self);
-  const char *named = g_getenv ("DBAGENT_CONFIG");
+  const char *named = dba_settings_get_config_path (settings);
   GPtrArray *paths = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
   add_path (paths, dba_files_build_config_path (NULL));

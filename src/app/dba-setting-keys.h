@@ -14,7 +14,6 @@ typedef enum
 {
   DBA_SETTING_OF_PROVIDER = 1 << 0, /* means nothing to another provider */
   DBA_SETTING_SECRET = 1 << 1,      /* never shown or saved */
-  DBA_SETTING_RESERVED = 1 << 2,    /* checked, but for a feature that this version lacks */
 } DbaSettingFlags;
 
 /* A row of the table of settings. */

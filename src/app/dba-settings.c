@@ -382,6 +382,12 @@ dba_settings_get_folder (DbaSettings *self)
   return self->folder;
 }
 
+const char *
+dba_settings_get_config_path (DbaSettings *self)
+{
+  return self->config_path ?: g_getenv ("DBAGENT_CONFIG");
+}
+
 gboolean
 dba_settings_is_folder_trusted (DbaSettings *self)
 {

@@ -65,6 +65,9 @@ GStrv dba_settings_dup_held_back (DbaSettings *self);
 
 /* NULL before dba_settings_load(). */
 const char *dba_settings_get_folder (DbaSettings *self);
+
+/* The file that was named in place of the folder's dbagent.toml, or NULL. */
+const char *dba_settings_get_config_path (DbaSettings *self);
 gboolean dba_settings_is_folder_trusted (DbaSettings *self);
 
 /* Blocks. Takes effect now, and is remembered. */

@@ -24,8 +24,7 @@ dba_cli_run_config_list (DbaCli *self, GError **error)
 
       if (value != NULL)
         shown = key->flags & DBA_SETTING_SECRET ? g_strdup ("…") : dba_text_hide_secrets (value);
-      if (!(key->flags & DBA_SETTING_RESERVED))
-        dba_output_add_item (list, key->name, shown, origin);
+      dba_output_add_item (list, key->name, shown, origin);
     }
 
   return dba_output_print_list (list, self->options, error);

@@ -45,6 +45,16 @@ dba_reach_check_access (const DbaReach *self, DbaAccess access, GError **error)
   return TRUE;
 }
 
+char *
+dba_reach_dup_absolute (const DbaReach *self, const char *path)
+{
+  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
+    return g_build_filename (g_get_home_dir (), path + 1, NULL);
+
+  return g_path_is_absolute (path) ? g_strdup (path)
+                                   : g_build_filename (self->work_folder, path, NULL);
+}
+
 /* The password of a URL, and the value of whatever is named like a secret. */
 static char *
 hide_secrets (const char *text)

@@ -29,6 +29,9 @@ void dba_reach_free (DbaReach *self);
 /* Refuses an access whose tier is off. @self may be NULL. */
 gboolean dba_reach_check_access (const DbaReach *self, DbaAccess access, GError **error);
 
+/* A path that a model gave, from the working folder or "~", with its links and ".." left in it. */
+char *dba_reach_dup_absolute (const DbaReach *self, const char *path);
+
 typedef enum
 {
   DBA_PATH_READ,   /* for the model to see */

@@ -158,10 +158,12 @@ take_value (JsonObject *given, const DbaParam *param, JsonObject *checked)
 
 /* Models fill the arguments that they do not need with null or "". */
 static gboolean
-is_given (JsonObject *given, const char *name)
+is_given (JsonObject *given, const DbaParam *param)
 {
+  const char *name = get_name (param);
+
   return json_object_has_member (given, name) && !json_object_get_null_member (given, name)
-         && g_strcmp0 (dba_json_get_string (given, name), "") != 0;
+         && (param->may_be_empty || g_strcmp0 (dba_json_get_string (given, name), "") != 0);
 }
 
 static gboolean take_all (JsonObject *given, const DbaParam *first, JsonObject *checked,
@@ -181,7 +183,7 @@ refuse (JsonObject *given, const DbaParam *param, GError **error)
   g_autofree char *choices = param->choices ? g_strjoinv (", ", (GStrv) param->choices) : NULL;
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "The argument \"%s\" %s %s%s.", param->name,
-               is_given (given, get_name (param)) ? "must be" : "is missing. It takes",
+               is_given (given, param) ? "must be" : "is missing. It takes",
                choices != NULL ? "one of " : "", choices ?: wanted[param->type]);
 
   return FALSE;
@@ -219,7 +221,7 @@ take (JsonObject *given, const DbaParam *param, JsonObject *checked, GString *ig
 {
   gboolean taken = FALSE;
 
-  if (!is_given (given, get_name (param)))
+  if (!is_given (given, param))
     taken = !param->required || refuse (given, param, error);
   else if (param->type == DBA_PARAM_OBJECTS)
     taken = take_objects (given, param, checked, ignored, error);

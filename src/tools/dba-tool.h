@@ -67,6 +67,7 @@ typedef struct
   const char *description;
   gboolean required;
   const char *const *choices; /* ends in NULL; NULL for any value */
+  gboolean may_be_empty;      /* "" is a value, and not a way of leaving it out */
 } DbaParam;
 
 typedef enum

@@ -38,6 +38,14 @@ extern const DbaTool dba_discover_local_databases_tool;
 extern const DbaTool dba_import_csv_tool;
 extern const DbaTool dba_export_data_tool;
 extern const DbaTool dba_backup_tool;
+extern const DbaTool dba_bash_tool;
+extern const DbaTool dba_write_file_tool;
+extern const DbaTool dba_edit_file_tool;
+extern const DbaTool dba_delete_file_tool;
+extern const DbaTool dba_list_dir_tool;
+extern const DbaTool dba_glob_files_tool;
+extern const DbaTool dba_grep_files_tool;
+extern const DbaTool dba_read_file_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -75,6 +83,14 @@ static const DbaTool *const tools[] = {
   &dba_import_csv_tool,
   &dba_export_data_tool,
   &dba_backup_tool,
+  &dba_bash_tool,
+  &dba_write_file_tool,
+  &dba_edit_file_tool,
+  &dba_delete_file_tool,
+  &dba_list_dir_tool,
+  &dba_glob_files_tool,
+  &dba_grep_files_tool,
+  &dba_read_file_tool,
   NULL,
 };
 // clang-format on

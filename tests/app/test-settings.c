@@ -43,7 +43,6 @@ static const Reading readings[] = {
   { "toml/twice", .toml = "llm.model = 'a'\nllm.model = 'b'", .error = "line 2" },
   { "toml/latin-1", .toml = "\n# caf\xe9", .error = "line 2: this is not UTF-8" },
   { "toml/empty-scope", .user = "safety.scope = []", .error = "one or more names" },
-  { "toml/reserved", .user = "safety.allow_shell = true", .warning = "no effect in this version" },
 
   { "expand/set", .toml = "llm.model = 'a-${SET}-${SET:-no}'", .key = MODEL, "a-set-set" },
   { "expand/unset", .toml = "llm.model = '${UNSET:-x:-y}'", .key = MODEL, "x:-y" },

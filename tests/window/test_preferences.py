@@ -80,7 +80,8 @@ def test_edits_reach_the_file_and_the_next_question(launch, shop, model, user_fi
 
 
 def test_it_shows_where_values_come_from(launch, environment, user_file):
-    user_file.write_text("[safety]\nallow_writes = true\nallow_shell = true\n")
+    user_file.write_text("[safety]\nallow_writes = true\nallow_shell = true\n"
+                         '[schema]\nredis_url = "${NO_SUCH}"\n')
     environment["DBAGENT_MAX_ROUNDS"] = "3"
     window = launch("--max-rows", 7)
     page = open_page(window, "Agent")
@@ -88,11 +89,12 @@ def test_it_shows_where_values_come_from(launch, environment, user_file):
     window.find(containing="Set by DBAGENT_MAX_ROUNDS", within=page)
 
     open_page(window, "Files")
-    window.find(containing="“safety.allow_shell” has no effect", within=page)
+    window.find(containing="“schema.redis_url” is left out", within=page)
 
     open_page(window, "Safety")
     window.click("Reset “Allow Writes”", within=page)
-    wait_saved(window, user_file, {"safety": {"allow_shell": True}})
+    wait_saved(window, user_file, {"safety": {"allow_shell": True},
+                                   "schema": {"redis_url": "${NO_SUCH}"}})
 
 
 def test_editing_the_file_by_hand(launch, environment, user_file, tmp_path):

@@ -263,11 +263,8 @@ char *
 dba_invocation_confine (const DbaInvocation *call, const char *path, DbaPathUse use, GError **error)
 {
   g_autoptr (DbaFence) fence = dba_fence_new (call->context);
-  gboolean at_home = g_str_equal (path, "~") || g_str_has_prefix (path, "~/");
-  g_autofree char *whole = at_home ? g_build_filename (g_get_home_dir (), path + 1, NULL)
-                           : g_path_is_absolute (path)
-                               ? g_strdup (path)
-                               : g_build_filename (fence->work_folder, path, NULL);
+  const DbaReach *reach = call->context->reach;
+  g_autofree char *whole = dba_reach_dup_absolute (reach, path);
   g_autofree char *spelled = g_canonicalize_filename (whole, "/");
   g_autofree char *real = resolve (whole);
   int cause = real == NULL ? errno : ENOENT;
@@ -275,7 +272,9 @@ dba_invocation_confine (const DbaInvocation *call, const char *path, DbaPathUse 
   gboolean exists = real != NULL && lstat (real, &info) == 0;
   const char *reason = dba_fence_judge (fence, real ?: spelled, exists ? &info : NULL, use);
 
-  if (reason == NULL && is_within (spelled, fence->work_folder))
+  if (reason == NULL && is_within (spelled, reach->work_folder))
+    reason = judge_name (spelled + strlen (reach->work_folder), use);
+  else if (reason == NULL && is_within (spelled, fence->work_folder))
     reason = judge_name (dba_fence_shorten (fence, spelled), use);
   if (reason == NULL && real == NULL && cause == ENOENT && !g_str_has_suffix (whole, "/"))
     reason = _ ("leads through a link or a folder that does not exist");
