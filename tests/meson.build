@@ -13,6 +13,7 @@ test_env = environment({
 support_sources = files(
   'support/test-cases.c',
   'support/test-database.c',
+  'support/test-dialects.c',
   'support/test-guard.c',
   'support/test-health.c',
   'support/test-http.c',
@@ -40,8 +41,8 @@ suites = {
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
     'tunnel', 'url', 'values'],
   'engines': ['conformance'],
-  'guard': ['audit', 'gold', 'health', 'limits', 'personal', 'plans', 'policy', 'properties',
-    'statements', 'writes'],
+  'guard': ['audit', 'dialects', 'gold', 'health', 'limits', 'personal', 'plans', 'policy',
+    'properties', 'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'sql': ['index-spec', 'script', 'tidy'],

@@ -104,7 +104,8 @@ find_owner (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *column)
     }
 
   /* Keys are loose and names can be swapped, either of which could point the pin elsewhere. */
-  if (owner == NULL || !is_catalog (owner) || owner->node->columns->len > 0
+  if (owner == NULL || !is_catalog (owner)
+      || dba_trace_has_alias (analysis->trace, level, column->name) || owner->node->columns->len > 0
       || dba_relation_get_origin (owner->relation, column->name) == NULL)
     return NULL;
   if (column->table != NULL

@@ -1,8 +1,11 @@
 #include "db/dba-analysis-private.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 /* Finds what the names in an expression stand for. */
+
+#define MAX_DEPTH_IN_ALIASES 500
 
 typedef struct
 {
@@ -60,16 +63,16 @@ dba_trace_read_everything (DbaAnalysis *analysis)
     }
 }
 
-static void
-read_source (DbaAnalysis *analysis, DbaField *into, const DbaSource *source)
+void
+dba_trace_read_source (DbaAnalysis *analysis, DbaField *into, const DbaSource *source)
 {
   for (guint i = 0; i < source->fields->len && dba_trace_spend (analysis->trace, 1); i++)
     dba_trace_read (analysis, into, source->fields->pdata[i]);
 }
 
 /* Every source in sight that is called @key; for NULL, all of them. */
-static GPtrArray *
-find_sources (DbaLevel *level, const char *key)
+GPtrArray *
+dba_trace_find_sources (DbaLevel *level, const char *key)
 {
   GPtrArray *found = g_ptr_array_new ();
 
@@ -104,7 +107,7 @@ search_source (Lookup *self, const DbaSource *source)
   if (!is_column && self->analysis->engine->analyzer->has_row_values
       && source->key == (self->table_key != NULL ? self->table_key : self->key))
     {
-      read_source (self->analysis, self->into, source);
+      dba_trace_read_source (self->analysis, self->into, source);
       self->found = self->doubtful = TRUE;
     }
 }
@@ -132,7 +135,7 @@ trace_column (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, DbaFi
   DbaTrace *trace = analysis->trace;
   Lookup lookup = { analysis, node, dba_trace_fold (trace, node->table),
                     dba_trace_fold (trace, node->name), into };
-  g_autoptr (GPtrArray) sources = find_sources (level, lookup.table_key);
+  g_autoptr (GPtrArray) sources = dba_trace_find_sources (level, lookup.table_key);
   g_autoptr (GPtrArray) everything = NULL;
 
   /* SQLite calls a second email email:1, and a column named true column1. */
@@ -151,24 +154,24 @@ trace_column (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, DbaFi
   if (lookup.found || node->flags & DBA_NODE_OPTIONAL)
     return;
 
-  everything = find_sources (level, NULL);
+  everything = dba_trace_find_sources (level, NULL);
   for (guint i = 0; i < everything->len; i++)
-    read_source (analysis, into, everything->pdata[i]);
+    dba_trace_read_source (analysis, into, everything->pdata[i]);
 }
 
-void
-dba_trace_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPtrArray *fields)
+static void
+expand_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPtrArray *fields)
 {
   DbaLevel own = { .sources = level->sources };
   gboolean bare = node->table == NULL;
   g_autoptr (GPtrArray) sources =
-      find_sources (bare ? &own : level, dba_trace_fold (analysis->trace, node->table));
+      dba_trace_find_sources (bare ? &own : level, dba_trace_fold (analysis->trace, node->table));
   gboolean floating = bare ? level->reordered : sources->len != 1;
 
   if (!bare && sources->len == 0)
     {
       g_ptr_array_unref (sources);
-      sources = find_sources (level, NULL);
+      sources = dba_trace_find_sources (level, NULL);
     }
 
   for (guint i = 0; i < sources->len; i++)
@@ -185,6 +188,74 @@ dba_trace_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPt
           dba_trace_copy_field (analysis->trace, fields, field)->floating |= floating;
         }
     }
+}
+
+/* In s.*, s may be a column with fields of its own. */
+static gboolean
+names_only_source (DbaTrace *trace, DbaLevel *level, const DbaNode *star)
+{
+  g_autoptr (GPtrArray) sources =
+      dba_trace_find_sources (level, dba_trace_fold (trace, star->table));
+
+  for (guint i = 0; i < star->columns->len; i++)
+    if (dba_trace_has_column (trace, level, star->columns->pdata[i]))
+      return FALSE;
+
+  return star->table == NULL || sources->len > 0;
+}
+
+/* Only a stored column's name is known well enough to be sure that it goes. */
+static void
+leave_out (DbaLevel *level, GPtrArray *fields, const char *name)
+{
+  const DbaSource *source = level->sources->len == 1 ? level->sources->pdata[0] : NULL;
+
+  for (guint i = 0; source != NULL && source->relation != NULL && i < fields->len; i++)
+    if (g_strcmp0 (((DbaField *) fields->pdata[i])->name, name) == 0)
+      {
+        g_ptr_array_remove_index (fields, i);
+        return;
+      }
+
+  for (guint i = 0; i < fields->len; i++)
+    ((DbaField *) fields->pdata[i])->floating = TRUE;
+}
+
+void
+dba_trace_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPtrArray *fields)
+{
+  DbaTrace *trace = analysis->trace;
+  GPtrArray *own = NULL;
+
+  if (!(node->flags & DBA_NODE_PATH))
+    {
+      expand_star (analysis, level, node, fields);
+      return;
+    }
+
+  trace->has_paths = TRUE;
+  own = dba_trace_new_list (trace);
+  if (names_only_source (trace, level, node))
+    expand_star (analysis, level, node, own);
+  else
+    {
+      dba_trace_add_field (trace, own, NULL)->floating = TRUE;
+      dba_trace_path (analysis, level, node, own->pdata[0]);
+    }
+
+  for (guint i = 0; i < node->children->len && dba_trace_spend (trace, own->len); i++)
+    {
+      const DbaNode *option = node->children->pdata[i];
+
+      if (option->kind != DBA_NODE_TEXT)
+        dba_trace_expression (analysis, level, option, NULL);
+      else if (level->sources != NULL)
+        leave_out (level, own, option->name);
+    }
+
+  for (guint i = 0; i < own->len; i++)
+    dba_trace_aliases (analysis, level, own->pdata[i]);
+  g_ptr_array_extend (fields, own, NULL, NULL);
 }
 
 static gboolean
@@ -213,7 +284,10 @@ trace_node (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, DbaFiel
   switch (node->kind)
     {
     case DBA_NODE_COLUMN:
-      trace_column (analysis, level, node, into);
+      if (node->flags & DBA_NODE_PATH)
+        dba_trace_path (analysis, level, node, into);
+      else
+        trace_column (analysis, level, node, into);
       return;
 
     case DBA_NODE_STAR:
@@ -250,8 +324,14 @@ trace_node (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, DbaFiel
   if (node->kind == DBA_NODE_FILTER || (node->kind == DBA_NODE_CONDITION && summed)
       || is_call_of (node, "count"))
     into = NULL;
+
+  /* The text's nesting is limited, but each alias that is followed adds its own. */
+  if (++trace->depth > MAX_DEPTH_IN_ALIASES && trace->expanding != NULL)
+    dba_analysis_refuse (&trace->error, _ ("Split it into simpler statements."),
+                         _ ("Too many aliases build on each other"));
   for (guint i = 0; i < node->children->len; i++)
     trace_node (analysis, level, node->children->pdata[i], into, summed);
+  trace->depth--;
 }
 
 void

@@ -46,7 +46,9 @@ struct _DbaLevel
   guint n_ctes;    /* that are in sight */
   guint n_settled; /* that have been traced in this pass */
   gboolean unsettled_used;
-  gboolean defining; /* its CTEs are being traced */
+  gboolean defining;    /* its CTEs are being traced */
+  gboolean provisional; /* one of them was used before it had fields */
+  GPtrArray *aliases;   /* of DbaNode: the ALIASes of a query, or NULL */
 };
 
 struct _DbaTrace
@@ -55,6 +57,9 @@ struct _DbaTrace
   guint64 work;
   guint view_depth;
   gboolean calls_routine; /* a planner may run it, and print what it gave */
+  gboolean has_paths;     /* its dialect may rename a column; see dba_trace_spell() */
+  GSList *expanding;      /* of DbaNode: the ALIASes that are being followed */
+  guint depth;            /* of expressions and the queries in them */
   GStringChunk *strings;
   GPtrArray *all_fields; /* these two own everything that the trace makes */
   GPtrArray *all_lists;
@@ -88,7 +93,17 @@ void dba_trace_expression (DbaAnalysis *analysis, DbaLevel *level, const DbaNode
 void dba_trace_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node,
                      GPtrArray *fields);
 void dba_trace_read (DbaAnalysis *analysis, DbaField *into, const DbaField *field);
+void dba_trace_read_source (DbaAnalysis *analysis, DbaField *into, const DbaSource *source);
+GPtrArray *dba_trace_find_sources (DbaLevel *level, const char *key);
 void dba_trace_read_everything (DbaAnalysis *analysis);
+
+/* dba-analysis-paths.c */
+GPtrArray *dba_trace_spell (DbaTrace *self, const char *name);
+gboolean dba_trace_answers_to (DbaTrace *self, const DbaField *field, GPtrArray *keys);
+gboolean dba_trace_has_alias (DbaTrace *self, DbaLevel *level, const char *name);
+gboolean dba_trace_has_column (DbaTrace *self, DbaLevel *level, const char *name);
+void dba_trace_path (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, DbaField *into);
+void dba_trace_aliases (DbaAnalysis *analysis, DbaLevel *level, DbaField *field);
 
 /* dba-analysis-tables.c. NULL is a failure, or a table that may be absent and is. */
 DbaRelation *dba_trace_open (DbaAnalysis *analysis, const char *schema, const char *name,

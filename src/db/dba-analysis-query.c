@@ -25,53 +25,124 @@ new_unknown_fields (DbaTrace *trace)
   return fields;
 }
 
-/* Returns: the CTE's fields, or NULL. @certain is whether the engine is sure to agree. */
-static GPtrArray *
-find_cte (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *table, gboolean *certain)
+static gboolean
+is_named_like (DbaAnalysis *analysis, const DbaNode *cte, const DbaNode *table)
 {
-  gboolean loses_ctes = analysis->engine->analyzer->loses_ctes;
-  gboolean by_case = analysis->engine->dialect->folds_to_lower;
+  if (cte->flags & DBA_NODE_UNSURE)
+    return dba_trace_fold (analysis->trace, cte->name)
+           == dba_trace_fold (analysis->trace, table->name);
+
+  return analysis->engine->dialect->folds_to_lower
+             ? g_str_equal (cte->name, table->name)
+             : g_ascii_strcasecmp (cte->name, table->name) == 0;
+}
+
+/* WITH orders AS (SELECT * FROM orders) is no recursion, and would grow for ever if it were. */
+static gboolean
+takes_columns_from (const DbaNode *cte, const DbaNode *table)
+{
+  DbaNode *first = cte->children->pdata[0];
+  gboolean has_more_arms = FALSE;
+  g_autoptr (GPtrArray) tables = NULL;
+  g_autoptr (GPtrArray) stars = NULL;
+
+  while (first->kind == DBA_NODE_QUERY)
+    {
+      const DbaNode *query = first;
+
+      first = NULL;
+      for (guint i = 0; i < query->children->len; i++)
+        {
+          DbaNode *arm = query->children->pdata[i];
+
+          if (arm->kind != DBA_NODE_QUERY && arm->kind != DBA_NODE_SELECT)
+            continue;
+          has_more_arms |= first != NULL;
+          first = first ?: arm;
+        }
+    }
+
+  tables = dba_node_collect (first, DBA_NODE_TABLE);
+  stars = dba_node_collect_own (first, DBA_NODE_STAR);
+  return stars->len > 0 && g_ptr_array_find (tables, table, NULL)
+         && !(has_more_arms && cte->columns->len > 0);
+}
+
+/* Adds each CTE that @table may mean. Returns: whether the engine is sure to take one of them. */
+static gboolean
+add_ctes (DbaAnalysis *analysis, DbaLevel *own, const DbaNode *table)
+{
   gboolean left_definition = FALSE;
 
   if (table->schema != NULL || table->flags & DBA_NODE_TARGET)
-    return NULL;
+    return FALSE;
 
-  for (; level != NULL; left_definition |= level->defining, level = level->outer)
+  for (DbaLevel *level = own; level != NULL;
+       left_definition |= level->defining, level = level->outer)
     for (guint i = 0; i < level->n_ctes && dba_trace_spend (analysis->trace, 1); i++)
       {
         const DbaCte *cte = &level->ctes[i];
         gboolean same = g_str_equal (cte->node->name, table->name);
+        gboolean unsure = (cte->node->flags & DBA_NODE_UNSURE) != 0;
 
-        if (!same && (by_case || g_ascii_strcasecmp (cte->node->name, table->name) != 0))
+        if (!is_named_like (analysis, cte->node, table)
+            || (unsure && i == level->n_settled && takes_columns_from (cte->node, table)))
           continue;
 
-        *certain = !loses_ctes || (same && !left_definition);
         level->unsettled_used |= i >= level->n_settled;
-        return cte->fields != NULL ? cte->fields : new_unknown_fields (analysis->trace);
+        level->provisional |= cte->fields == NULL;
+        add_source (analysis, own, table, cte->fields ?: new_unknown_fields (analysis->trace));
+        if (!unsure)
+          return !analysis->engine->analyzer->loses_ctes || (same && !left_definition);
+        if (same && i < level->n_settled && !(cte->node->flags & DBA_NODE_OPTIONAL))
+          return TRUE;
       }
 
-  return NULL;
+  return FALSE;
+}
+
+/* In GoogleSQL, FROM orders o, o.items gives the elements of an array. */
+static void
+add_array (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *table)
+{
+  g_autofree char *written = g_strconcat (table->schema, ".", table->name, NULL);
+  g_autofree char **parts = g_strsplit (written, ".", -1);
+  g_autoptr (DbaNode) path = dba_node_new (DBA_NODE_COLUMN);
+  g_autoptr (GPtrArray) sources =
+      dba_trace_find_sources (level, dba_trace_fold (analysis->trace, parts[0]));
+  GPtrArray *fields = NULL;
+
+  for (char **part = parts; *part != NULL; part++)
+    g_ptr_array_add (path->columns, *part);
+  if (sources->len == 0 && !dba_trace_has_column (analysis->trace, level, parts[0]))
+    return;
+
+  fields = new_unknown_fields (analysis->trace);
+  dba_trace_path (analysis, level, path, fields->pdata[0]);
+  add_source (analysis, level, table, fields);
 }
 
 static void
 add_table (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node)
 {
   DbaTrace *trace = analysis->trace;
-  gboolean certain = FALSE;
-  GPtrArray *cte = find_cte (analysis, level, node, &certain);
+  guint first = level->sources->len;
+  gboolean certain = add_ctes (analysis, level, node);
   DbaRelation *relation = NULL;
   DbaSource *source = NULL;
 
-  if (cte != NULL)
-    add_source (analysis, level, node, cte);
+  if (node->flags & DBA_NODE_PATH)
+    add_array (analysis, level, node);
   if (!certain)
-    relation = dba_trace_open (analysis, node->schema, node->name, cte != NULL);
+    relation = dba_trace_open (analysis, node->schema, node->name,
+                               level->sources->len > first || node->flags & DBA_NODE_OPTIONAL);
+
+  level->reordered |= level->sources->len + (relation != NULL) > first + 1;
   if (relation == NULL)
     return;
 
   source = add_source (analysis, level, node, g_hash_table_lookup (trace->traced, relation));
   source->relation = relation;
-  level->reordered |= cte != NULL;
   analysis->gives_rows |= !relation->is_system && !relation->is_function;
   if (node->flags & DBA_NODE_TARGET)
     g_ptr_array_add (analysis->targets, relation);
@@ -299,7 +370,7 @@ trace_ctes (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *query, guint 
   level->defining = level->unsettled_used = TRUE;
   while (changed && level->unsettled_used && analysis->trace->error == NULL)
     {
-      changed = level->unsettled_used = FALSE;
+      changed = level->unsettled_used = level->provisional = FALSE;
       for (level->n_settled = 0; level->n_settled < n_ctes; level->n_settled++)
         {
           DbaCte *cte = &level->ctes[level->n_settled];
@@ -315,11 +386,21 @@ trace_ctes (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *query, guint 
   level->defining = FALSE;
 }
 
+/* The engine puts the columns of one name together, in an order of its own. */
+static void
+combine_by_name (GPtrArray *into, GPtrArray *fields)
+{
+  g_ptr_array_extend (into, fields, NULL, NULL);
+  for (guint i = 0; i < into->len; i++)
+    ((DbaField *) into->pdata[i])->floating = TRUE;
+}
+
 static GPtrArray *
 trace_arms (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *query)
 {
   g_autofree DbaCte *ctes = NULL;
-  DbaLevel level = { outer };
+  g_autoptr (GPtrArray) aliases = dba_node_collect_own ((DbaNode *) query, DBA_NODE_ALIAS);
+  DbaLevel level = { outer, .aliases = aliases };
   guint n_ctes = 0;
 
   while (n_ctes < query->children->len && dba_node_get_child (query, n_ctes)->kind == DBA_NODE_CTE)
@@ -335,6 +416,11 @@ trace_arms (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *query)
       GPtrArray *outputs = level.outputs;
       g_autoptr (GPtrArray) columns = NULL;
 
+      if (node->kind == DBA_NODE_ALIAS)
+        {
+          dba_trace_expression (analysis, &level, node, NULL);
+          continue;
+        }
       if (node->kind == DBA_NODE_FILTER)
         {
           /* MySQL lets (SELECT ...) ORDER BY reach the tables inside. */
@@ -347,11 +433,11 @@ trace_arms (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *query)
 
       level.outputs = NULL;
       level.outputs = dba_trace_query (analysis, &level, node);
-      if (outputs != NULL)
-        {
-          dba_trace_combine (analysis->trace, outputs, level.outputs);
-          level.outputs = outputs;
-        }
+      if (outputs != NULL && node->flags & DBA_NODE_BY_NAME)
+        combine_by_name (outputs, level.outputs);
+      else if (outputs != NULL)
+        dba_trace_combine (analysis->trace, outputs, level.outputs);
+      level.outputs = outputs ?: level.outputs;
     }
 
   return level.outputs != NULL ? level.outputs : dba_trace_new_list (analysis->trace);
@@ -381,6 +467,19 @@ trace_report (DbaAnalysis *analysis, const DbaNode *report)
   return new_unknown_fields (analysis->trace);
 }
 
+static GPtrArray *
+blend (DbaTrace *trace, const DbaNode *node, GPtrArray *fields)
+{
+  GPtrArray *blended = NULL;
+
+  if (!(node->flags & DBA_NODE_BLENDED))
+    return fields;
+
+  blended = new_unknown_fields (trace);
+  dba_trace_merge_all (trace, blended->pdata[0], fields, 0);
+  return blended;
+}
+
 /* Never NULL. The caller may change the fields. */
 GPtrArray *
 dba_trace_query (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *node)
@@ -391,7 +490,7 @@ dba_trace_query (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *node)
   switch (node->kind)
     {
     case DBA_NODE_SELECT:
-      return trace_select (analysis, outer, node);
+      return blend (analysis->trace, node, trace_select (analysis, outer, node));
 
     case DBA_NODE_PLAN:
       return trace_plan (analysis, node);
@@ -400,6 +499,6 @@ dba_trace_query (DbaAnalysis *analysis, DbaLevel *outer, const DbaNode *node)
       return trace_report (analysis, node);
 
     default:
-      return trace_arms (analysis, outer, node);
+      return blend (analysis->trace, node, trace_arms (analysis, outer, node));
     }
 }

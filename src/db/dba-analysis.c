@@ -165,6 +165,7 @@ static void
 add_by_name (DbaTrace *trace, GHashTable *into, guint from, guint to, const char *name)
 {
   const char *key = dba_trace_fold (trace, name);
+  g_autoptr (GPtrArray) keys = dba_trace_spell (trace, name);
   gboolean known = FALSE;
 
   for (guint i = from; i < to; i++)
@@ -176,7 +177,8 @@ add_by_name (DbaTrace *trace, GHashTable *into, guint from, guint to, const char
     {
       const DbaField *field = trace->outputs->pdata[i];
 
-      if (!known || field->key == key || field->name == NULL || field->guessed)
+      if (!known || field->key == key || field->name == NULL || field->guessed
+          || (trace->has_paths && dba_trace_answers_to (trace, field, keys)))
         add_all (into, field->origins);
     }
 }

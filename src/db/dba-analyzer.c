@@ -101,7 +101,7 @@ dba_analysis_ask (DbaAnalysis *self, GError **error, const char *sql, ...)
 static GHashTable *
 read_list (const char *path)
 {
-  GHashTable *list = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *list = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_auto (GStrv) lines = g_strsplit (dba_data_get_text (path), "\n", -1);
   const char *heading = "";
 
@@ -113,7 +113,7 @@ read_list (const char *path)
         heading = g_intern_string (g_strchomp (g_strdelimit (*line + 1, "]", ' ')));
       else if (**line != '#')
         for (char **word = words; *word != NULL; word++)
-          g_hash_table_insert (list, (gpointer) g_intern_string (*word), (gpointer) heading);
+          g_hash_table_insert (list, g_strdup (*word), (gpointer) heading);
     }
 
   return list;

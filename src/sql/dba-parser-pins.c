@@ -22,13 +22,27 @@ add_operand (const DbaParser *self, guint from, guint to, DbaNode *pin)
   const DbaToken *last = dba_tokens_get (tokens, to - 1);
   DbaNode *node = NULL;
 
-  if (to == from + 3 && dba_token_is_any (first, "DATABASE SCHEMA") && dba_token_is (last, ")"))
+  if (to == from + 3
+      && dba_token_is_any (first, self->grammar->strict ? self->grammar->current_schema ?: ""
+                                                        : "DATABASE SCHEMA")
+      && dba_token_is (last, ")"))
     {
       dba_node_add (pin, DBA_NODE_CURRENT_SCHEMA);
       return TRUE;
     }
 
-  if (to == from + 1 && first->kind == DBA_TOKEN_STRING && !g_ascii_isalpha (*first->start)
+  /* Its argument is checked where the condition is traced. */
+  if (to == from + 4 && dba_token_is_any (first, self->grammar->table_id ?: "")
+      && dba_token_is (last, ")") && dba_tokens_get (tokens, from + 2)->kind == DBA_TOKEN_STRING)
+    {
+      node = dba_node_add (pin, DBA_NODE_EXPRESSION);
+      node->flags = DBA_NODE_NAMES_TABLE;
+      return TRUE;
+    }
+
+  if (to == from + 1 && first->kind == DBA_TOKEN_STRING
+      && (!g_ascii_isalpha (*first->start)
+          || (tokens->dialect->national_strings && *first->start == 'N' && first->start[1] == '\''))
       && memchr (first->start, '\\', first->length) == NULL)
     node = dba_node_add (pin, DBA_NODE_TEXT);
   else if (to == from + 1 && is_plain_name (self, from))
@@ -109,7 +123,8 @@ read_term (const DbaParser *self, guint from, guint to, DbaNode *select)
 void
 dba_parser_find_pins (const DbaParser *self, guint from, guint to, DbaNode *select)
 {
-  if (self->failed || dba_tokens_find (self->tokens, from, to, "OR XOR || CASE BETWEEN ,") < to)
+  if (self->failed || dba_tokens_find (self->tokens, from, to, "OR XOR || CASE BETWEEN ,") < to
+      || (self->grammar->strict && dba_tokens_find (self->tokens, from, to, "-> AS") < to))
     return;
 
   for (guint end = 0; from < to; from = end + 1)

@@ -9,6 +9,11 @@ typedef struct
   const DbaTokens *tokens;
   guint at;
   gboolean failed;
+
+  /* For strict grammars. */
+  const char *hint; /* why it failed, where that is known */
+  guint depth;
+  gboolean wide; /* the item being read may give several columns */
 } DbaParser;
 
 static inline const DbaToken *
@@ -20,7 +25,7 @@ peek (const DbaParser *self, int offset)
 static inline gboolean
 sees (const DbaParser *self, int offset, const char *words)
 {
-  return !self->failed && dba_tokens_are (self->tokens, self->at + offset, words);
+  return !self->failed && words != NULL && dba_tokens_are (self->tokens, self->at + offset, words);
 }
 
 static inline gboolean
@@ -49,6 +54,7 @@ DbaNode *dba_parser_finish (DbaParser *self, DbaNode *root, GError **error);
 char *dba_parser_read_name (DbaParser *self);
 void dba_parser_read_names (DbaParser *self, GPtrArray *names);
 void dba_parser_read_with (DbaParser *self, DbaNode *query);
+void dba_parser_read_values (DbaParser *self, DbaNode *query);
 void dba_parser_read_query (DbaParser *self, DbaNode *query);
 void dba_parser_read_table (DbaParser *self, DbaNode *parent);
 void dba_parser_read_sources (DbaParser *self, DbaNode *select);

@@ -1,4 +1,4 @@
-#include "sql/dba-parser-private.h"
+#include "sql/dba-strict-private.h"
 
 /* A write is outlined as a SELECT from its tables, whose items are the values that it stores. */
 
@@ -104,6 +104,12 @@ dba_parse_write (const DbaGrammar *grammar, const DbaTokens *tokens, GError **er
   DbaNode *query = dba_node_new (DBA_NODE_QUERY);
   DbaNode *select = NULL;
   void (*read_body) (DbaParser *, DbaNode *) = NULL;
+
+  if (grammar->strict)
+    {
+      dba_strict_read_write (&self, query);
+      return dba_parser_finish (&self, query, error);
+    }
 
   dba_parser_read_with (&self, query);
   select = dba_node_add (query, DBA_NODE_SELECT);

@@ -1,4 +1,6 @@
-#include "sql/dba-parser-private.h"
+#include "sql/dba-strict-private.h"
+
+#include "base/dba-error.h"
 
 #include <glib/gi18n.h>
 
@@ -65,12 +67,16 @@ dba_parser_opens_query (const DbaParser *self, guint index)
 {
   if (self->failed || !dba_tokens_are (self->tokens, index, "("))
     return FALSE;
-  if (dba_tokens_are (self->tokens, index + 1, "SELECT WITH VALUES TABLE"))
+  if (dba_tokens_are (self->tokens, index + 1, "SELECT WITH VALUES TABLE")
+      || (has (self, DBA_GRAMMAR_FROM_FIRST) && dba_tokens_are (self->tokens, index + 1, "FROM"))
+      || (has (self, DBA_GRAMMAR_PIVOT_QUERIES)
+          && dba_tokens_are (self->tokens, index + 1, "PIVOT UNPIVOT")))
     return TRUE;
 
   return dba_parser_opens_query (self, index + 1)
          && dba_tokens_are (self->tokens, dba_tokens_skip (self->tokens, index + 1),
-                            ") UNION EXCEPT INTERSECT ORDER LIMIT");
+                            self->grammar->strict ? ") UNION EXCEPT INTERSECT MINUS ORDER LIMIT"
+                                                  : ") UNION EXCEPT INTERSECT ORDER LIMIT");
 }
 
 /* WINDOW and OFFSET can also be names, so what follows them decides. */
@@ -303,15 +309,18 @@ read_select (DbaParser *self, DbaNode *select)
   dba_parser_read_clauses (self, select);
 }
 
-static void
-read_values (DbaParser *self, DbaNode *query)
+void
+dba_parser_read_values (DbaParser *self, DbaNode *query)
 {
   do
     {
       DbaNode *row = dba_node_add (query, DBA_NODE_SELECT);
 
       take (self, "ROW");
-      dba_parser_read_arguments (self, row);
+      if (self->grammar->strict)
+        dba_strict_read_group (self, row);
+      else
+        dba_parser_read_arguments (self, row);
       for (guint i = 0; i < row->children->len; i++)
         dba_node_get_child (row, i)->kind = DBA_NODE_ITEM;
     }
@@ -324,7 +333,7 @@ read_arm (DbaParser *self, DbaNode *query)
   if (take (self, "SELECT"))
     read_select (self, dba_node_add (query, DBA_NODE_SELECT));
   else if (take (self, "VALUES VALUE"))
-    read_values (self, query);
+    dba_parser_read_values (self, query);
   else if (take (self, "TABLE"))
     {
       DbaNode *select = dba_node_add (query, DBA_NODE_SELECT);
@@ -396,8 +405,14 @@ dba_parser_finish (DbaParser *self, DbaNode *root, GError **error)
     return root;
 
   near = dba_tokens_dup_text (self->tokens, MIN (self->at, self->tokens->length - 1), self->at + 3);
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+  if (self->hint == NULL && sees (self, 0, "SELECT"))
+    self->hint = _ ("Send each statement by itself.");
+  g_set_error (error, self->grammar->strict ? DBA_ERROR : G_IO_ERROR,
+               self->grammar->strict ? (int) DBA_ERROR_REFUSED : (int) G_IO_ERROR_INVALID_DATA,
                _ ("The statement cannot be checked near “%s”"), near);
+  if (self->grammar->strict)
+    dba_error_set_hint (error, "%s",
+                        self->hint ?: _ ("Correct the syntax there, or write it in plainer SQL."));
   dba_node_free (root);
   return NULL;
 }
@@ -408,7 +423,10 @@ dba_parse_query (const DbaGrammar *grammar, const DbaTokens *tokens, guint from,
   DbaParser self = { grammar, tokens, from };
   DbaNode *query = dba_node_new (DBA_NODE_QUERY);
 
-  dba_parser_read_query (&self, query);
+  if (grammar->strict)
+    dba_strict_read_query (&self, query);
+  else
+    dba_parser_read_query (&self, query);
   return dba_parser_finish (&self, query, error);
 }
 

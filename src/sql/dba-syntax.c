@@ -14,7 +14,6 @@ dba_node_new (DbaNodeKind kind)
 void
 dba_node_free (DbaNode *self)
 {
-  g_free (self->catalog);
   g_free (self->schema);
   g_free (self->table);
   g_free (self->name);
@@ -35,18 +34,33 @@ dba_node_add (DbaNode *self, DbaNodeKind kind)
 }
 
 DbaNode *
+dba_node_wrap (DbaNode *self, guint first, DbaNodeKind kind)
+{
+  DbaNode *wrapper = dba_node_new (kind);
+
+  for (guint i = first; i < self->children->len; i++)
+    g_ptr_array_add (wrapper->children, self->children->pdata[i]);
+  while (self->children->len > first)
+    g_ptr_array_steal_index (self->children, self->children->len - 1);
+
+  g_ptr_array_add (self->children, wrapper);
+  return wrapper;
+}
+
+DbaNode *
 dba_node_get_child (const DbaNode *self, guint index)
 {
   return index < self->children->len ? self->children->pdata[index] : NULL;
 }
 
 static void
-collect (DbaNode *self, DbaNodeKind kind, GPtrArray *found)
+collect (DbaNode *self, DbaNodeKind kind, gboolean deep, GPtrArray *found)
 {
   if (self->kind == kind)
     g_ptr_array_add (found, self);
   for (guint i = 0; i < self->children->len; i++)
-    collect (self->children->pdata[i], kind, found);
+    if (deep || dba_node_get_child (self, i)->kind != DBA_NODE_QUERY)
+      collect (self->children->pdata[i], kind, deep, found);
 }
 
 GPtrArray *
@@ -54,6 +68,15 @@ dba_node_collect (DbaNode *self, DbaNodeKind kind)
 {
   GPtrArray *found = g_ptr_array_new ();
 
-  collect (self, kind, found);
+  collect (self, kind, TRUE, found);
+  return found;
+}
+
+GPtrArray *
+dba_node_collect_own (DbaNode *self, DbaNodeKind kind)
+{
+  GPtrArray *found = g_ptr_array_new ();
+
+  collect (self, kind, FALSE, found);
   return found;
 }

@@ -25,7 +25,7 @@ typedef enum
   DBA_NODE_EXPRESSION, /* made of its children */
   DBA_NODE_FILTER,     /* reads its children, but passes none of their values on */
   DBA_NODE_CONDITION,  /* the test of a CASE */
-  DBA_NODE_STAR,       /* table, or none */
+  DBA_NODE_STAR,       /* table, or none; an ALIAS for what it replaces, a TEXT for what it omits */
   DBA_NODE_COLUMN,     /* table, or none, and name */
   DBA_NODE_TEXT,       /* a string literal, in name */
   DBA_NODE_CALL,       /* schema and name; an EXPRESSION for each argument */
@@ -34,7 +34,6 @@ typedef enum
   DBA_NODE_PIN,        /* a top-level AND term: its first child, a COLUMN, equals one of the rest */
   DBA_NODE_CURRENT_SCHEMA,
   DBA_NODE_ALIAS, /* alias; its children have that name anywhere in the query */
-  DBA_NODE_PIVOT, /* a source that replaces the one before it; see dba-parser-pivot.c */
 } DbaNodeKind;
 
 typedef enum
@@ -42,7 +41,8 @@ typedef enum
   DBA_NODE_RECURSIVE = 1 << 0,     /* QUERY: its CTEs see themselves and each other */
   DBA_NODE_LATERAL = 1 << 1,       /* DERIVED */
   DBA_NODE_TARGET = 1 << 2,        /* TABLE: is written to */
-  DBA_NODE_OPTIONAL = 1 << 3,      /* COLUMN: may be syntax or text. MENTION: may not exist */
+  DBA_NODE_OPTIONAL = 1 << 3,      /* COLUMN: may be syntax or text. MENTION, TABLE: may not exist.
+                                      CTE: a table may be meant instead, anywhere */
   DBA_NODE_WIDE = 1 << 4,          /* ITEM: expands to any number of columns */
   DBA_NODE_GUESSED = 1 << 5,       /* ITEM: its alias had no AS */
   DBA_NODE_NAMES_TABLE = 1 << 6,   /* CALL: describes the table that its first argument names */
@@ -50,12 +50,13 @@ typedef enum
   DBA_NODE_LOOSE = 1 << 8,         /* CALL: quoted, or apart from its parenthesis */
   DBA_NODE_SHOWS_VALUES = 1 << 9,  /* PLAN: its text may quote what was read while planning */
   DBA_NODE_USER_DEFINED = 1 << 10, /* CALL: may not be the built-in of that name */
-  DBA_NODE_PATH = 1 << 11,         /* COLUMN, STAR: any of its columns may name a table or column */
-  DBA_NODE_BLENDED = 1 << 12, /* SELECT, QUERY, sources: any column may hold any of its values */
-  DBA_NODE_BY_NAME = 1 << 13, /* QUERY: its arms are combined by name */
-  DBA_NODE_ALIASES_FIRST = 1 << 14, /* SELECT: its aliases are in sight throughout */
-  DBA_NODE_LAMBDA = 1 << 15,        /* EXPRESSION: its columns are the parameters of a function */
-  DBA_NODE_EXACT = 1 << 16,         /* STAR: it surely leaves out its columns */
+  DBA_NODE_PATH = 1 << 11,    /* COLUMN, STAR: any of its columns may be a table, column or field.
+                                 TABLE: may be an array within another source's rows */
+  DBA_NODE_BLENDED = 1 << 12, /* SELECT, QUERY: any column may hold any of its values */
+  DBA_NODE_BY_NAME = 1 << 13, /* SELECT, QUERY: is combined with the arms before it by name */
+  DBA_NODE_UNSURE = 1 << 14,  /* CTE: a table may be meant instead, until it is defined */
+  DBA_NODE_GIVES_ROWS = 1 << 15, /* CALL: stands where a table would */
+  DBA_NODE_ORDERS = 1 << 16,     /* COLUMN: is where it may be an item's alias, as in ORDER BY */
 } DbaNodeFlags;
 
 typedef struct _DbaNode DbaNode;
@@ -64,7 +65,6 @@ struct _DbaNode
 {
   DbaNodeKind kind;
   DbaNodeFlags flags;
-  char *catalog; /* TABLE, MENTION: the database or project, if one is named */
   char *schema;
   char *table;
   char *name;
@@ -80,10 +80,16 @@ void dba_node_free (DbaNode *self);
 /* Appends a child and lends it. */
 DbaNode *dba_node_add (DbaNode *self, DbaNodeKind kind);
 
+/* Moves the children from @first on into a new last child, and lends that. */
+DbaNode *dba_node_wrap (DbaNode *self, guint first, DbaNodeKind kind);
+
 /* NULL past the last. */
 DbaNode *dba_node_get_child (const DbaNode *self, guint index);
 
 /* Lends every node of that kind from @self down. Returns: (element-type DbaNode) */
 GPtrArray *dba_node_collect (DbaNode *self, DbaNodeKind kind);
+
+/* The same, but not from the queries within @self. */
+GPtrArray *dba_node_collect_own (DbaNode *self, DbaNodeKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaNode, dba_node_free)

@@ -115,6 +115,12 @@ dba_tokens_new_trusted (const DbaDialect *dialect, const char *sql)
   self->sql = sql;
   self->tokens = dba_lexer_tokenize (dialect, sql, -1);
   self->partners = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  /* T-SQL's authors write ;WITH, lest the statement before it lacked its own. */
+  if (dialect->needs_no_semicolon && self->tokens->len > 0
+      && dba_token_is (&g_array_index (self->tokens, DbaToken, 0), ";"))
+    g_array_remove_index (self->tokens, 0);
+
   self->length = self->tokens->len;
   while (dba_token_is (dba_tokens_get (self, self->length - 1), ";"))
     self->length--;
