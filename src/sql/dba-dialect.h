@@ -63,6 +63,7 @@ typedef struct
   gboolean joins_before_set;    /* a write's own FROM clause may name its target again */
   gboolean needs_no_semicolon;  /* one statement may simply follow another */
   gboolean script_blocks;       /* BEGIN may open a block anywhere in a script */
+  gboolean request_lines;       /* the path after an HTTP method is one word */
   gboolean slash_ends_blocks;   /* a PL/SQL unit runs up to a line with only a slash */
 
   /* All optional. Words are separated by spaces. */

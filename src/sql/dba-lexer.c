@@ -405,6 +405,27 @@ starts_parameter (const DbaLexer *self)
          && !is_one_of (before, "[])'");
 }
 
+static gboolean
+continues_path (char c)
+{
+  return !is_space (c) && c != ';' && c != '{';
+}
+
+static gboolean
+follows_method (const DbaLexer *self)
+{
+  const char *end = self->at;
+  DbaToken word = { DBA_TOKEN_WORD };
+
+  while (end > self->start && is_one_of (end[-1], " \t"))
+    end--;
+  for (word.start = end; word.start > self->start && g_ascii_isalpha (word.start[-1]);)
+    word.start--;
+  word.length = end - word.start;
+
+  return end < self->at && dba_token_is_any (&word, "GET HEAD POST PUT DELETE PATCH");
+}
+
 static DbaTokenKind
 scan (DbaLexer *self, DbaToken *token)
 {
@@ -415,6 +436,11 @@ scan (DbaLexer *self, DbaToken *token)
     {
       skip_while (self, is_space);
       return DBA_TOKEN_SPACE;
+    }
+  if (dialect->request_lines && continues_path (c) && follows_method (self))
+    {
+      skip_while (self, continues_path);
+      return DBA_TOKEN_WORD;
     }
   if (starts_line_comment (self))
     return scan_line_comment (self);
