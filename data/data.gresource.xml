@@ -36,6 +36,30 @@
     <file>engines/mysql/tables.sql</file>
     <file>engines/mysql/triggers.sql</file>
     <file>engines/mysql/unusable-indexes.sql</file>
+    <file>engines/oracle/columns.sql</file>
+    <file>engines/oracle/fingerprint.sql</file>
+    <file>engines/oracle/health/blocking.sql</file>
+    <file>engines/oracle/health/cache.sql</file>
+    <file>engines/oracle/health/foreign_keys.sql</file>
+    <file>engines/oracle/health/indexes.sql</file>
+    <file>engines/oracle/health/server.sql</file>
+    <file>engines/oracle/health/sessions.sql</file>
+    <file>engines/oracle/health/statements.sql</file>
+    <file>engines/oracle/health/statistics.sql</file>
+    <file>engines/oracle/health/tablespaces.sql</file>
+    <file>engines/oracle/health/waits.sql</file>
+    <file>engines/oracle/indexes.sql</file>
+    <file>engines/oracle/keys.sql</file>
+    <file>engines/oracle/object.sql</file>
+    <file>engines/oracle/plan.sql</file>
+    <file>engines/oracle/relation.sql</file>
+    <file>engines/oracle/routines.sql</file>
+    <file>engines/oracle/schemas.sql</file>
+    <file>engines/oracle/server.sql</file>
+    <file>engines/oracle/snapshot.sql</file>
+    <file>engines/oracle/tables.sql</file>
+    <file>engines/oracle/triggers.sql</file>
+    <file>engines/oracle/view.sql</file>
     <file>engines/postgres/columns.sql</file>
     <file>engines/postgres/ddl.sql</file>
     <file>engines/postgres/fingerprint.sql</file>
@@ -94,13 +118,38 @@
     <file>engines/sqlite/tables.sql</file>
     <file>engines/sqlite/triggers.sql</file>
     <file>engines/sqlite/view-columns.sql</file>
+    <file>engines/sqlserver/columns.sql</file>
+    <file>engines/sqlserver/fingerprint.sql</file>
+    <file>engines/sqlserver/health/blocking.sql</file>
+    <file>engines/sqlserver/health/cache.sql</file>
+    <file>engines/sqlserver/health/foreign_keys.sql</file>
+    <file>engines/sqlserver/health/fragmentation.sql</file>
+    <file>engines/sqlserver/health/index_use.sql</file>
+    <file>engines/sqlserver/health/indexes.sql</file>
+    <file>engines/sqlserver/health/missing_indexes.sql</file>
+    <file>engines/sqlserver/health/server.sql</file>
+    <file>engines/sqlserver/health/sessions.sql</file>
+    <file>engines/sqlserver/health/statements.sql</file>
+    <file>engines/sqlserver/health/statistics.sql</file>
+    <file>engines/sqlserver/health/waits.sql</file>
+    <file>engines/sqlserver/indexes.sql</file>
+    <file>engines/sqlserver/keys.sql</file>
+    <file>engines/sqlserver/relation.sql</file>
+    <file>engines/sqlserver/routines.sql</file>
+    <file>engines/sqlserver/schemas.sql</file>
+    <file>engines/sqlserver/server.sql</file>
+    <file>engines/sqlserver/tables.sql</file>
+    <file>engines/sqlserver/triggers.sql</file>
     <file>guard/bigquery-functions.txt</file>
     <file>guard/clickhouse-functions.txt</file>
     <file>guard/duckdb-functions.txt</file>
     <file>guard/mysql-can-write.sql</file>
     <file>guard/mysql-catalogs.txt</file>
     <file>guard/mysql-functions.txt</file>
+    <file>guard/odbc-catalogs.txt</file>
     <file>guard/odbc-functions.txt</file>
+    <file>guard/oracle-can-write.sql</file>
+    <file>guard/oracle-catalogs.txt</file>
     <file>guard/oracle-functions.txt</file>
     <file>guard/postgres-can-write.sql</file>
     <file>guard/postgres-catalogs.txt</file>
@@ -114,6 +163,8 @@
     <file>guard/sqlite-catalogs.txt</file>
     <file>guard/sqlite-functions.txt</file>
     <file>guard/sqlite-pragmas.txt</file>
+    <file>guard/sqlserver-can-write.sql</file>
+    <file>guard/sqlserver-catalogs.txt</file>
     <file>guard/sqlserver-functions.txt</file>
     <file>icons/scalable/actions/dba-chart-symbolic.svg</file>
     <file>icons/scalable/actions/dba-code-symbolic.svg</file>
@@ -140,8 +191,11 @@
     <file>llm/local.ini</file>
     <file>prompts/baseline.md</file>
     <file>prompts/dialects/mysql.md</file>
+    <file>prompts/dialects/odbc.md</file>
+    <file>prompts/dialects/oracle.md</file>
     <file>prompts/dialects/postgres.md</file>
     <file>prompts/dialects/sqlite.md</file>
+    <file>prompts/dialects/sqlserver.md</file>
     <file>prompts/draft-answer.md</file>
     <file>prompts/draft-examples.md</file>
     <file>prompts/draft.md</file>

@@ -3,11 +3,17 @@
 extern const DbaEngine dba_sqlite_engine;
 extern const DbaEngine dba_postgres_engine;
 extern const DbaEngine dba_mysql_engine;
+extern const DbaEngine dba_odbc_engine;
+extern const DbaEngine dba_oracle_engine;
+extern const DbaEngine dba_sqlserver_engine;
 
 static const DbaEngine *const engines[] = {
   &dba_sqlite_engine,
   &dba_postgres_engine,
   &dba_mysql_engine,
+  &dba_odbc_engine,
+  &dba_oracle_engine,
+  &dba_sqlserver_engine,
   NULL,
 };
 
