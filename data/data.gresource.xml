@@ -3,6 +3,24 @@
   <gresource prefix="/org/dbagent/App">
     <file>demo/shop.sql</file>
     <file>documents/page.css</file>
+    <file>engines/clickhouse/columns.sql</file>
+    <file>engines/clickhouse/fingerprint.sql</file>
+    <file>engines/clickhouse/health/disks.sql</file>
+    <file>engines/clickhouse/health/merges.sql</file>
+    <file>engines/clickhouse/health/mutations.sql</file>
+    <file>engines/clickhouse/health/mutations_is_modern.sql</file>
+    <file>engines/clickhouse/health/parts.sql</file>
+    <file>engines/clickhouse/health/replicas.sql</file>
+    <file>engines/clickhouse/health/server.sql</file>
+    <file>engines/clickhouse/health/sessions.sql</file>
+    <file>engines/clickhouse/health/sizes.sql</file>
+    <file>engines/clickhouse/health/statements.sql</file>
+    <file>engines/clickhouse/indexes.sql</file>
+    <file>engines/clickhouse/schemas.sql</file>
+    <file>engines/clickhouse/server.sql</file>
+    <file>engines/clickhouse/sizes-old.sql</file>
+    <file>engines/clickhouse/sizes.sql</file>
+    <file>engines/clickhouse/tables.sql</file>
     <file>engines/discovery.ini</file>
     <file>engines/mysql/columns.sql</file>
     <file>engines/mysql/fingerprint.sql</file>
@@ -141,6 +159,8 @@
     <file>engines/sqlserver/tables.sql</file>
     <file>engines/sqlserver/triggers.sql</file>
     <file>guard/bigquery-functions.txt</file>
+    <file>guard/clickhouse-can-write.sql</file>
+    <file>guard/clickhouse-catalogs.txt</file>
     <file>guard/clickhouse-functions.txt</file>
     <file>guard/duckdb-functions.txt</file>
     <file>guard/mysql-can-write.sql</file>
@@ -190,6 +210,7 @@
     <file>llm/hosted.json</file>
     <file>llm/local.ini</file>
     <file>prompts/baseline.md</file>
+    <file>prompts/dialects/clickhouse.md</file>
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/odbc.md</file>
     <file>prompts/dialects/oracle.md</file>

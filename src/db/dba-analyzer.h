@@ -25,6 +25,9 @@ struct _DbaAnalyzer
   /* Whether the engine's message cannot hold a value from a row. */
   gboolean (*error_is_plain) (const GError *error);
 
+  /* It runs a subquery while it compiles, so that even a plain message may quote its value. */
+  gboolean folds_subqueries;
+
   /* Optional: before a statement, this has the engine compile it and read no row. */
   const char *compile_prefix;
 

@@ -6,15 +6,11 @@ extern const DbaEngine dba_mysql_engine;
 extern const DbaEngine dba_odbc_engine;
 extern const DbaEngine dba_oracle_engine;
 extern const DbaEngine dba_sqlserver_engine;
+extern const DbaEngine dba_clickhouse_engine;
 
 static const DbaEngine *const engines[] = {
-  &dba_sqlite_engine,
-  &dba_postgres_engine,
-  &dba_mysql_engine,
-  &dba_odbc_engine,
-  &dba_oracle_engine,
-  &dba_sqlserver_engine,
-  NULL,
+  &dba_sqlite_engine, &dba_postgres_engine,  &dba_mysql_engine,      &dba_odbc_engine,
+  &dba_oracle_engine, &dba_sqlserver_engine, &dba_clickhouse_engine, NULL,
 };
 
 const DbaEngine *const *

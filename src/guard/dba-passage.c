@@ -249,14 +249,25 @@ fails_to_compile (DbaPassage *self, const GError *error)
   return failure != NULL && g_str_equal (failure->message, error->message);
 }
 
+static gboolean
+is_plain (DbaPassage *self, const GError *error)
+{
+  const DbaAnalyzer *analyzer = get_engine (self)->analyzer;
+  guint n_selects = 0;
+
+  for (guint i = 0; analyzer->folds_subqueries && i < self->tokens->length; i++)
+    n_selects += dba_tokens_are (self->tokens, i, "SELECT");
+
+  return n_selects <= 1 && analyzer->error_is_plain (error);
+}
+
 void
 dba_passage_hide_error (DbaPassage *self, GError **error)
 {
   g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
 
   if (!g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY)
-      || self->policy->exposure == DBA_EXPOSURE_ALL_ROWS
-      || get_engine (self)->analyzer->error_is_plain (*error)
+      || self->policy->exposure == DBA_EXPOSURE_ALL_ROWS || is_plain (self, *error)
       || !(reads_hidden_values (self) || quotes_personal_value (*error))
       || fails_to_compile (self, *error))
     return;
