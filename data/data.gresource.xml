@@ -210,7 +210,10 @@
     <file>llm/hosted.json</file>
     <file>llm/local.ini</file>
     <file>prompts/baseline.md</file>
+    <file>prompts/dialects/atlas.md</file>
     <file>prompts/dialects/clickhouse.md</file>
+    <file>prompts/dialects/documentdb.md</file>
+    <file>prompts/dialects/mongodb.md</file>
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/odbc.md</file>
     <file>prompts/dialects/oracle.md</file>

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "sql/dba-lexer.h"
+#include "sql/dba-risk.h"
 
 struct _DbaCursor
 {
@@ -34,6 +35,9 @@ looks_like_read (const DbaDialect *dialect, const char *sql)
   DbaLexer lexer;
   DbaToken token;
 
+  if (!dba_dialect_is_sql (dialect))
+    return dba_sql_assess_risk (dialect, sql) == DBA_RISK_NONE;
+
   dba_lexer_init (&lexer, dialect, sql, -1);
   while (dba_lexer_next (&lexer, &token))
     {
@@ -55,6 +59,9 @@ may_leave_state (const DbaDialect *dialect, const char *sql)
                                            "MERGE",  "EXPLAIN", "DESCRIBE", NULL };
   DbaLexer lexer;
   DbaToken token;
+
+  if (!dba_dialect_is_sql (dialect))
+    return FALSE;
 
   dba_lexer_init (&lexer, dialect, sql, -1);
   while (dba_lexer_next (&lexer, &token))

@@ -130,7 +130,9 @@ dba_dialer_open (DbaDialer *self, DbaSessionMode mode, GCancellable *cancellable
   host = dba_address_get_option (address, "hostaddr") ?: address->host;
   if (uses_tunnel)
     return open_tunnelled (self->tunnel, target, host, cancellable, error);
-  if (host == NULL || host[0] == '/')
+
+  /* With no port, the host only names a list of servers, and the driver judges each. */
+  if (host == NULL || host[0] == '/' || target.port == 0)
     return open_target (&target, cancellable, error);
 
   return open_direct (target, host, cancellable, error);

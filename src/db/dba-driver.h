@@ -90,6 +90,9 @@ struct _DbaDriver
   gboolean (*complete_catalog) (DbaSession *session, DbaCatalog *catalog, GCancellable *cancellable,
                                 GError **error);
 
+  /* Optional, in place of an analyzer's query. Whether the account can change anything. */
+  gboolean (*can_write) (DbaSession *session, GCancellable *cancellable, GError **error);
+
   /* Optional. The statements that create the table, without their semicolons. */
   GStrv (*load_ddl) (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
                      GError **error);

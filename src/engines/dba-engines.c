@@ -7,6 +7,9 @@ extern const DbaEngine dba_odbc_engine;
 extern const DbaEngine dba_oracle_engine;
 extern const DbaEngine dba_sqlserver_engine;
 extern const DbaEngine dba_clickhouse_engine;
+extern const DbaEngine dba_mongodb_engine;
+extern const DbaEngine dba_atlas_engine;
+extern const DbaEngine dba_documentdb_engine;
 
 static const DbaEngine *const engines[] = {
   &dba_sqlite_engine, &dba_postgres_engine,  &dba_mysql_engine,      &dba_odbc_engine,

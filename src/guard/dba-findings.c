@@ -15,8 +15,9 @@
 typedef struct
 {
   char *name;
-  char *bare;      /* table.column */
-  char *qualified; /* schema.table.column */
+  char *bare;            /* table.column */
+  char *qualified;       /* schema.table.column */
+  gboolean is_container; /* of fields, as an object or an array is */
   gboolean by_name;
   gboolean by_values;
   gboolean sampled;
@@ -76,6 +77,8 @@ get_finding (DbaFindings *self, const char *schema, const char *table, const cha
   finding->name = g_strdup (column);
   finding->bare = g_strjoin (".", table, column, NULL);
   finding->qualified = g_strjoin (".", schema, table, column, NULL);
+  finding->is_container = g_regex_match_simple ("^(array|object|nested|mixed)\\b", type, 0, 0)
+                          || g_str_equal (column, "*");
   finding->by_name = dba_personal_name_matches (column, type);
   finding->sources = g_ptr_array_new ();
   g_hash_table_insert (self->columns, g_steal_pointer (&key), finding);
@@ -120,10 +123,49 @@ is_listed (const Finding *finding, char **entries)
   return FALSE;
 }
 
+/* Whether @path is a field below the first @length bytes of @parent. */
+static gboolean
+is_below (const char *path, const char *parent, gsize length)
+{
+  return g_ascii_strncasecmp (path, parent, length) == 0 && path[length] == '.';
+}
+
+/* In a document, to mask a field is to mask those below it, and whatever holds it. The column "*"
+ * is the whole document. */
+static gboolean
+overlaps (const Finding *finding, const char *entry)
+{
+  const char *const names[] = { finding->name, finding->bare, finding->qualified };
+  gsize n_own = strlen (finding->name);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      gsize length = strlen (names[i]);
+
+      if (strlen (entry) > length - n_own && is_below (names[i], entry, strlen (entry)))
+        return TRUE;
+      if (finding->is_container
+          && is_below (entry, names[i], length - (g_str_has_suffix (names[i], ".*") ? 2 : 0)))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static gboolean
+is_masked_by_list (const Finding *finding, const DbaPolicy *policy)
+{
+  for (char **entry = policy->masked; entry != NULL && *entry != NULL; entry++)
+    if (overlaps (finding, *entry))
+      return TRUE;
+
+  return is_listed (finding, policy->masked);
+}
+
 static DbaVerdict
 judge_finding (const Finding *finding, const DbaPolicy *policy)
 {
-  if (is_listed (finding, policy->masked))
+  if (is_masked_by_list (finding, policy))
     return DBA_VERDICT_MASKED;
   if (is_listed (finding, policy->unmasked))
     return DBA_VERDICT_CLEARED;
@@ -146,7 +188,7 @@ judge_origin (DbaFindings *self, const DbaPolicy *policy, const DbaOrigin *origi
   if (origin->secret && !is_listed (finding, policy->unmasked))
     return DBA_VERDICT_MASKED;
   if (origin->relation->definition != NULL && !origin->is_computed)
-    return is_listed (finding, policy->masked) ? DBA_VERDICT_MASKED : DBA_VERDICT_CLEARED;
+    return is_masked_by_list (finding, policy) ? DBA_VERDICT_MASKED : DBA_VERDICT_CLEARED;
 
   return judge_finding (finding, policy);
 }

@@ -4,6 +4,7 @@
 #include "base/dba-files.h"
 #include "base/dba-task.h"
 #include "db/dba-analyzer.h"
+#include "db/dba-driver.h"
 #include "guard/dba-scope.h"
 #include "sql/dba-selection.h"
 
@@ -266,12 +267,15 @@ dba_guard_has_accounts (DbaGuard *self)
 gboolean
 dba_guard_check_account_can_write (DbaGuard *self, GCancellable *cancellable, GError **error)
 {
-  const char *path = dba_connection_get_engine (self->connection)->analyzer->can_write_sql;
+  const DbaEngine *engine = dba_connection_get_engine (self->connection);
+  const char *path = engine->analyzer->can_write_sql;
   g_autoptr (DbaSession) session = NULL;
   g_auto (GStrv) rows = NULL;
 
-  if (path != NULL)
+  if (path != NULL || engine->driver->can_write != NULL)
     session = dba_connection_begin (self->connection, DBA_SESSION_READ, cancellable, error);
+  if (session != NULL && path == NULL)
+    return engine->driver->can_write (session, cancellable, error);
   if (session != NULL)
     rows = dba_session_fetch_strings (session, &(DbaStatement){ dba_data_get_text (path) },
                                       cancellable, error);

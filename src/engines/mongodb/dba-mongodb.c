@@ -1,0 +1,75 @@
+/* MongoDB, and the two services that speak its protocol. They differ only in how they connect. */
+
+#include "engines/mongodb/dba-mongodb.h"
+
+#include <glib/gi18n.h>
+
+#define AUTH_SOURCE                                                                                \
+  {                                                                                                \
+    "authSource", DBA_FIELD_TEXT, N_ ("Authentication Database")                                   \
+  }
+
+/* libmongoc takes a client's certificate and key from one file. */
+#define ONE_PEM_FILE                                                                               \
+  { "sslcert", DBA_FIELD_FILE, N_ ("Client Certificate and Key") }, { "sslkey", DBA_FIELD_HIDDEN }
+
+#define SHARED_PARTS                                                                               \
+  .lacks_read_only_mode = TRUE, .lacks_transactions = TRUE, .dialect = &dba_dialect_mongodb,       \
+  .driver = &dba_mongodb_driver, .analyzer = &dba_mongodb_analyzer,                                \
+  .planner = &dba_mongodb_planner, .doctor = &dba_mongodb_doctor
+
+extern const DbaEngine dba_documentdb_engine;
+
+static const DbaFormField server_fields[] = {
+  AUTH_SOURCE,
+  { "replicaSet", DBA_FIELD_TEXT, N_ ("Replica Set") },
+  { "hosts", DBA_FIELD_TEXT, N_ ("Other Members") },
+  ONE_PEM_FILE,
+  { 0 },
+};
+
+static const DbaFormField atlas_fields[] = {
+  { "host", DBA_FIELD_TEXT, N_ ("Cluster Address") },
+  { "port", DBA_FIELD_HIDDEN },
+  { "ssh", DBA_FIELD_HIDDEN },
+  AUTH_SOURCE,
+  ONE_PEM_FILE,
+  { 0 },
+};
+
+/* Amazon's console gives a cluster's address as a mongodb:// URL. */
+static const DbaEngine *
+choose (const DbaAddress *address)
+{
+  return g_regex_match_simple ("\\.docdb(-elastic)?\\.amazonaws\\.com(\\.cn)?\\.?$",
+                               address->host ?: "", G_REGEX_CASELESS | G_REGEX_RAW, 0)
+             ? &dba_documentdb_engine
+             : NULL;
+}
+
+const DbaEngine dba_mongodb_engine = {
+  .id = "mongodb",
+  .title = "MongoDB",
+  .schemes = (const char *const[]){ "mongodb", "mongo", NULL },
+  .default_port = 27017,
+  .fields = server_fields,
+  .choose = choose,
+  SHARED_PARTS,
+};
+
+const DbaEngine dba_atlas_engine = {
+  .id = "atlas",
+  .title = "MongoDB Atlas",
+  .schemes = (const char *const[]){ "mongodb+srv", "atlas", NULL },
+  .fields = atlas_fields,
+  SHARED_PARTS,
+};
+
+const DbaEngine dba_documentdb_engine = {
+  .id = "documentdb",
+  .title = "Amazon DocumentDB",
+  .schemes = (const char *const[]){ "documentdb", "docdb", NULL },
+  .default_port = 27017,
+  .fields = server_fields,
+  SHARED_PARTS,
+};
