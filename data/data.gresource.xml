@@ -247,6 +247,10 @@
     <file>prompts/summary.md</file>
     <file>prompts/system.md</file>
     <file>routing/phrases.txt</file>
+    <file>skills/data-quality-audit/SKILL.md</file>
+    <file>skills/database-exploration/SKILL.md</file>
+    <file>skills/performance-triage/SKILL.md</file>
+    <file>skills/sql-analysis/SKILL.md</file>
     <file>store/1.sql</file>
     <file>store/2.sql</file>
     <file>themes/palette.css</file>

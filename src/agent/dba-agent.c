@@ -7,6 +7,7 @@
 #include "agent/dba-transcript.h"
 #include "base/dba-error.h"
 #include "knowledge/dba-table-search.h"
+#include "tools/dba-reach.h"
 
 #include <glib/gi18n.h>
 
@@ -69,7 +70,9 @@ static void
 brief (DbaLoop *loop)
 {
   const DbaStep *last = dba_loop_get_step (loop, loop->history->len - 1);
-  DbaBriefing briefing = { last->message->text, loop->route, loop->guards, &loop->traits };
+  const DbaSkills *skills = loop->tools.reach != NULL ? loop->tools.reach->skills : NULL;
+  g_autofree char *skill = dba_skills_dup_invoked (skills, last->message->text);
+  DbaBriefing briefing = { last->message->text, loop->route, loop->guards, &loop->traits, skill };
   gint64 start = g_get_monotonic_time ();
   g_autofree char *text =
       last->kind == DBA_STEP_QUESTION ? dba_briefing_build (&briefing, loop->cancellable) : NULL;

@@ -62,10 +62,13 @@ append_prompt (GString *text, const char *folder, const char *name, const char *
 
 /* Every further sentence costs a small model accuracy, and it lacks the tools that most name. */
 static void
-append_guidance (GString *text, const DbaRoute *route, const DbaModelTraits *traits)
+append_guidance (GString *text, const DbaBriefing *briefing)
 {
-  const Guidance *guidance = find_guidance (route);
+  const DbaRoute *route = briefing->route;
+  const DbaModelTraits *traits = briefing->traits;
+  const Guidance *guidance = briefing->skill == NULL ? find_guidance (route) : NULL;
 
+  g_string_append (text, briefing->skill ?: "");
   if (!traits->calls_tools)
     return;
 
@@ -106,7 +109,7 @@ dba_briefing_build (const DbaBriefing *briefing, GCancellable *cancellable)
   g_autoptr (GString) text = g_string_new (NULL);
 
   dba_recall_append (text, briefing->guards, briefing->question, briefing->traits, cancellable);
-  append_guidance (text, briefing->route, briefing->traits);
+  append_guidance (text, briefing);
   append_values (text, briefing, cancellable);
   if (text->len == 0)
     return NULL;

@@ -10,6 +10,7 @@ typedef struct
   const DbaRoute *route;
   GPtrArray *guards; /* of DbaGuard */
   const DbaModelTraits *traits;
+  const char *skill; /* that the question runs by name, in place of any guidance; or NULL */
 } DbaBriefing;
 
 /* Blocks. NULL if there is nothing to say. */

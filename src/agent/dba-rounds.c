@@ -8,6 +8,7 @@
 #include "base/dba-files.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
+#include "tools/dba-reach.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -20,6 +21,15 @@
 
 /* Keeps a small model that has lost its way from writing until its context is full. */
 #define SMALL_MODEL_MAX_TOKENS 600
+
+static void
+append_reach (DbaLoop *loop)
+{
+  g_autofree char *system = loop->system;
+  g_autofree char *notes = dba_reach_dup_prompt (loop->tools.reach);
+
+  loop->system = g_strconcat (system, notes, NULL);
+}
 
 static gboolean
 prepare (DbaLoop *loop, GError **error)
@@ -40,6 +50,9 @@ prepare (DbaLoop *loop, GError **error)
   prompt.time = dba_loop_get_step (loop, 0)->time;
   prompt.max_schema_bytes = MIN (dba_loop_get_context_bytes (loop) * 2 / 5, 60000);
   loop->system = dba_prompt_build (&prompt, loop->cancellable, error);
+
+  if (loop->system != NULL && loop->declarations != NULL && !loop->traits.small)
+    append_reach (loop);
 
   return loop->system != NULL;
 }

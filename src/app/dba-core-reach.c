@@ -1,6 +1,7 @@
 #include "app/dba-core-reach.h"
 
 #include "app/dba-core-search.h"
+#include "app/dba-core-skills.h"
 #include "base/dba-files.h"
 #include "db/dba-engine.h"
 
@@ -61,6 +62,7 @@ list_private_paths (DbaCore *self, const char *audit_path)
   add_path (paths, dba_files_build_state_path (NULL));
   add_path (paths, dba_files_build_cache_path (NULL));
   add_path (paths, make_absolute ("~/.dbagent", NULL));
+  add_path (paths, dba_files_build_config_path ("skills"));
   add_path (paths, g_strdup (audit_path));
   add_path (paths, dup_path (self, "mcp.config", NULL, NULL));
   if (named != NULL && *named != '\0')
@@ -89,6 +91,23 @@ list_database_paths (DbaCore *self)
   return g_strv_builder_end (paths);
 }
 
+/* Not a project's: its folder may come from anyone, and a link there could lead anywhere. */
+static GStrv
+list_skill_paths (const DbaSkills *skills)
+{
+  GPtrArray *paths = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; i < skills->all->len; i++)
+    {
+      const DbaSkill *skill = skills->all->pdata[i];
+
+      if (skill->source == DBA_SKILL_PERSONAL)
+        add_path (paths, g_path_get_dirname (skill->path));
+    }
+
+  return (GStrv) g_ptr_array_free (paths, FALSE);
+}
+
 DbaReach *
 dba_core_load_reach (DbaCore *self, GCancellable *cancellable)
 {
@@ -104,6 +123,8 @@ dba_core_load_reach (DbaCore *self, GCancellable *cancellable)
                           ?: dba_files_build_state_path ("audit.jsonl");
   reach->private_paths = list_private_paths (self, reach->audit_path);
   reach->database_paths = list_database_paths (self);
+  reach->skills = dba_core_load_skills (self);
+  reach->skill_paths = list_skill_paths (reach->skills);
 
   return reach;
 }

@@ -1,6 +1,7 @@
 #include "app/dba-slash.h"
 
 #include "app/dba-choice.h"
+#include "app/dba-core-skills.h"
 #include "app/dba-text.h"
 #include "app/dba-themes.h"
 #include "base/dba-error.h"
@@ -18,6 +19,7 @@ typedef struct
   const char *argument; /* NULL if there is none */
   GString *out;
   GCancellable *cancellable;
+  const DbaSkills *skills;
 } Call;
 
 typedef struct
@@ -379,6 +381,27 @@ run_save (const Call *call, GError **error)
   return TRUE;
 }
 
+static void
+append_skill (GString *out, const DbaSkill *skill)
+{
+  g_string_append_printf (out, "- `/%s` — ", skill->name);
+  dba_markdown_append_text (out, skill->description);
+  g_string_append_printf (out, " (%s)\n", dba_skill_get_source_title (skill));
+}
+
+static gboolean
+run_skills (const Call *call, GError **error)
+{
+  for (guint i = 0; i < call->skills->all->len; i++)
+    append_skill (call->out, call->skills->all->pdata[i]);
+  for (guint i = 0; i < call->skills->problems->len; i++)
+    append_field (call, _ ("Left out"), call->skills->problems->pdata[i]);
+
+  g_string_append_printf (call->out, "\n%s",
+                          _ ("To run one, type its name and what to apply it to."));
+  return TRUE;
+}
+
 static gboolean run_help (const Call *call, GError **error);
 
 static const Command commands[] = {
@@ -392,6 +415,7 @@ static const Command commands[] = {
   { "/theme", "/themes", N_ ("[name]"), N_ ("List the themes, or switch to one"), run_theme },
   { "/schema", NULL, N_ ("[table]"), N_ ("Show the tables and how they relate"), run_schema },
   { "/refresh", NULL, NULL, N_ ("Read the schema again"), run_refresh },
+  { "/skills", NULL, NULL, N_ ("List the skills"), run_skills },
   { "/status", NULL, NULL, N_ ("Show the database, mode and model"), run_status },
   { "/cost", NULL, NULL, N_ ("Show the tokens used and their cost"), run_cost },
   { "/clear", "/cls", NULL, N_ ("Clear the view; the model still remembers"), NULL,
@@ -402,20 +426,25 @@ static const Command commands[] = {
 };
 
 static const Command *
-find_command (const char *name, GError **error)
+find_command (const char *name)
 {
-  g_auto (GStrv) names = NULL;
-
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_ascii_strcasecmp (name, commands[i].name) == 0
         || g_ascii_strcasecmp (name, commands[i].alias ?: commands[i].name) == 0)
       return &commands[i];
 
-  names = dba_slash_complete ("/");
+  return NULL;
+}
+
+static gboolean
+refuse_name (const char *name, const DbaSkills *skills, GError **error)
+{
+  g_auto (GStrv) names = dba_slash_complete ("/", skills);
+
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("There is no command %s"), name);
   if (!dba_text_hint_nearest (error, name, (const char *const *) names))
-    dba_error_set_hint (error, _ ("/help lists them."));
-  return NULL;
+    dba_error_set_hint (error, _ ("/help lists them, and /skills the skills."));
+  return FALSE;
 }
 
 static void
@@ -443,9 +472,14 @@ run_help (const Call *call, GError **error)
     }
 
   name = g_strconcat (*call->argument == '/' ? "" : "/", call->argument, NULL);
-  if ((command = find_command (name, error)) != NULL)
+  if ((command = find_command (name)) != NULL)
     append_help (call->out, command);
-  return command != NULL;
+  else if (dba_skills_find (call->skills, name + 1) != NULL)
+    append_skill (call->out, dba_skills_find (call->skills, name + 1));
+  else
+    return refuse_name (name, call->skills, error);
+
+  return TRUE;
 }
 
 /* A path or an SQL comment also starts with a slash. */
@@ -456,7 +490,7 @@ dba_slash_is_command (const char *line)
 }
 
 GStrv
-dba_slash_complete (const char *prefix)
+dba_slash_complete (const char *prefix, const DbaSkills *skills)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   gsize length = strlen (prefix);
@@ -470,15 +504,24 @@ dba_slash_complete (const char *prefix)
         g_strv_builder_add (names, commands[i].alias);
     }
 
+  for (guint i = 0; skills != NULL && i < skills->all->len; i++)
+    {
+      g_autofree char *name = g_strconcat ("/", ((DbaSkill *) skills->all->pdata[i])->name, NULL);
+
+      if (g_ascii_strncasecmp (name, prefix, length) == 0 && find_command (name) == NULL)
+        g_strv_builder_add (names, name);
+    }
+
   return g_strv_builder_end (names);
 }
 
 const char *
-dba_slash_get_summary (const char *command)
+dba_slash_get_summary (const char *command, const DbaSkills *skills)
 {
-  const Command *found = find_command (command, NULL);
+  const Command *found = find_command (command);
+  const DbaSkill *skill = dba_skills_find (skills, command + (*command == '/'));
 
-  return found != NULL ? _ (found->summary) : NULL;
+  return found != NULL ? _ (found->summary) : skill != NULL ? skill->description : NULL;
 }
 
 char *
@@ -488,12 +531,14 @@ dba_slash_run (const DbaSlashContext *context, const char *line, DbaSlashEffect 
   g_autofree char *trimmed = g_strstrip (g_strdup (line));
   g_auto (GStrv) words = g_strsplit_set (strlen (trimmed) > 1 ? trimmed : "/help", " \t\r\n", 2);
   g_autoptr (GString) out = g_string_new (NULL);
-  const Command *command = find_command (words[0], error);
-  Call call = { context, words[1] != NULL ? g_strchug (words[1]) : NULL, out, cancellable };
+  g_autoptr (DbaSkills) skills = dba_core_load_skills (context->core);
+  const Command *command = find_command (words[0]);
+  Call call = { context, words[1] ? g_strchug (words[1]) : NULL, out, cancellable, skills };
 
-  *effect = DBA_SLASH_SHOW;
+  *effect =
+      command == NULL && dba_skills_find (skills, words[0] + 1) ? DBA_SLASH_ASK : DBA_SLASH_SHOW;
   if (command == NULL)
-    return NULL;
+    return *effect == DBA_SLASH_ASK || refuse_name (words[0], skills, error) ? g_strdup ("") : NULL;
   if (call.argument != NULL && command->argument == NULL)
     {
       g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("%s takes nothing after it"), words[0]);

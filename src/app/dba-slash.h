@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/dba-conversation.h"
+#include "knowledge/dba-skills.h"
 
 /* What is left for the front end to do after a slash command. */
 typedef enum
@@ -9,6 +10,7 @@ typedef enum
   DBA_SLASH_CLEAR, /* empty the view, and keep the conversation */
   DBA_SLASH_RESET, /* start a new conversation */
   DBA_SLASH_EXIT,
+  DBA_SLASH_ASK, /* it names a skill: ask the line as a question */
 } DbaSlashEffect;
 
 typedef struct
@@ -21,9 +23,10 @@ typedef struct
 /* Whether a line that was typed is meant as a command. */
 gboolean dba_slash_is_command (const char *line);
 
-/* The commands and aliases that begin with @prefix, such as "/m", and one's translated summary. */
-GStrv dba_slash_complete (const char *prefix);
-const char *dba_slash_get_summary (const char *command);
+/* The commands, aliases and @skills that begin with @prefix, such as "/m", and one's summary for
+ * the person. @skills may be NULL. */
+GStrv dba_slash_complete (const char *prefix, const DbaSkills *skills);
+const char *dba_slash_get_summary (const char *command, const DbaSkills *skills);
 
 /* Blocks; any thread. Returns: Markdown to show, which may be empty. An unknown command is
  * DBA_ERROR_USAGE. */

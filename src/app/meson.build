@@ -11,6 +11,7 @@ core_sources += files(
   'dba-core-policy.c',
   'dba-core-reach.c',
   'dba-core-search.c',
+  'dba-core-skills.c',
   'dba-core.c',
   'dba-demo.c',
   'dba-dotenv.c',

@@ -39,6 +39,7 @@ print_markdown (const char *markdown)
   dba_terminal_write (stdout, *plain != '\0' ? "\n" : "");
 }
 
+/* Whether the line is still to be asked, as it names a skill. */
 static gboolean
 run_command (Chat *chat, const char *line, GError **error)
 {
@@ -60,7 +61,7 @@ run_command (Chat *chat, const char *line, GError **error)
       dba_terminal_note (_ ("This is a new conversation."));
     }
 
-  return TRUE;
+  return effect == DBA_SLASH_ASK;
 }
 
 static void
@@ -96,11 +97,10 @@ converse (Chat *chat, DbaLineEditor *editor, GError **error)
         continue;
 
       dba_line_editor_remember (editor, line);
-      if (dba_slash_is_command (line))
-        run_command (chat, line, &cause);
-      else if (!dba_turn_printer_run (chat->cli, chat->conversation, chat->guards, line, "table",
-                                      &cause)
-               && !dba_terminal_is_interactive ())
+      if ((!dba_slash_is_command (line) || run_command (chat, line, &cause))
+          && !dba_turn_printer_run (chat->cli, chat->conversation, chat->guards, line, "table",
+                                    &cause)
+          && !dba_terminal_is_interactive ())
         {
           g_propagate_error (error, g_steal_pointer (&cause));
           return FALSE;
@@ -126,7 +126,7 @@ dba_cli_run_chat (DbaCli *self, GError **error)
       || (chat.guards = dba_cli_open_databases (self, chat.conversation, error)) == NULL)
     return FALSE;
 
-  editor = dba_line_editor_new ();
+  editor = dba_line_editor_new (self->core);
   greet (&chat, editor);
   if (!converse (&chat, editor, error))
     return FALSE;

@@ -1,5 +1,6 @@
 #include "cli/dba-line-editor.h"
 
+#include "app/dba-core-skills.h"
 #include "app/dba-slash.h"
 #include "cli/dba-terminal.h"
 
@@ -11,7 +12,18 @@ struct _DbaLineEditor
 {
   EditLine *line; /* NULL without a terminal */
   History *history;
+  DbaCore *core; /* the caller's */
+  gboolean abandoned;
 };
+
+static DbaLineEditor *
+get_editor (EditLine *line)
+{
+  gpointer self = NULL;
+
+  el_get (line, EL_CLIENTDATA, &self);
+  return self;
+}
 
 static char *
 prompt_cb (EditLine *line)
@@ -24,7 +36,8 @@ complete_cb (EditLine *line, int key)
 {
   const LineInfo *info = el_line (line);
   g_autofree char *typed = g_strndup (info->buffer, info->cursor - info->buffer);
-  g_auto (GStrv) names = dba_slash_complete (typed);
+  g_autoptr (DbaSkills) skills = dba_core_load_skills (get_editor (line)->core);
+  g_auto (GStrv) names = dba_slash_complete (typed, skills);
   g_autofree char *all = g_strjoinv ("  ", names);
 
   if (names[0] == NULL)
@@ -42,17 +55,18 @@ complete_cb (EditLine *line, int key)
 static unsigned char
 abandon_cb (EditLine *line, int key)
 {
-  el_set (line, EL_CLIENTDATA, GINT_TO_POINTER (TRUE));
+  get_editor (line)->abandoned = TRUE;
   fputs ("^C\n", stderr);
   return CC_NEWLINE;
 }
 
 DbaLineEditor *
-dba_line_editor_new (void)
+dba_line_editor_new (DbaCore *core)
 {
   DbaLineEditor *self = g_new0 (DbaLineEditor, 1);
   HistEvent event;
 
+  self->core = core;
   self->history = history_init ();
   history (self->history, &event, H_SETSIZE, HISTORY_LINES);
   history (self->history, &event, H_SETUNIQUE, 1);
@@ -60,6 +74,7 @@ dba_line_editor_new (void)
     return self;
 
   self->line = el_init ("dbagent", stdin, stderr, stderr);
+  el_set (self->line, EL_CLIENTDATA, self);
   el_set (self->line, EL_EDITOR, "emacs");
   el_set (self->line, EL_PROMPT, prompt_cb);
   el_set (self->line, EL_HIST, history, self->history);
@@ -94,7 +109,6 @@ static char *
 read_line (DbaLineEditor *self)
 {
   g_autofree char *piped = NULL;
-  gpointer abandoned = NULL;
   const char *typed = NULL;
   gsize size = 0;
   int length = 0;
@@ -102,16 +116,15 @@ read_line (DbaLineEditor *self)
   if (self->line == NULL)
     return getline (&piped, &size, stdin) >= 0 ? g_strdup (piped) : NULL;
 
-  el_set (self->line, EL_CLIENTDATA, NULL);
+  self->abandoned = FALSE;
 
   /* Otherwise the prompt is up a moment before the terminal passes keys on. */
   el_set (self->line, EL_PREP_TERM, 1);
   typed = el_gets (self->line, &length);
-  el_get (self->line, EL_CLIENTDATA, &abandoned);
-  if (typed == NULL && abandoned == NULL)
+  if (typed == NULL && !self->abandoned)
     fputs ("\n", stderr);
 
-  return g_strdup (abandoned != NULL ? "" : typed);
+  return g_strdup (self->abandoned ? "" : typed);
 }
 
 /* Neither way of reading can be interrupted. Nothing is lost: each step was saved as it ended. */

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <gio/gio.h>
+#include "app/dba-core.h"
 
 /* A prompt on standard input, with history and with Tab for the slash commands. Without a terminal
  * it only reads lines. */
 typedef struct _DbaLineEditor DbaLineEditor;
 
-DbaLineEditor *dba_line_editor_new (void);
+DbaLineEditor *dba_line_editor_new (DbaCore *core);
 void dba_line_editor_free (DbaLineEditor *self);
 
 /* Offers a line on the arrow keys. */

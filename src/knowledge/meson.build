@@ -27,6 +27,8 @@ core_sources += files(
   'dba-search-state.c',
   'dba-search-words.c',
   'dba-sections.c',
+  'dba-skill.c',
+  'dba-skills.c',
   'dba-stems.c',
   'dba-summaries.c',
   'dba-table-links.c',

@@ -14,7 +14,7 @@ dba_reach_free (DbaReach *self)
   g_strfreev (self->private_paths);
   g_strfreev (self->skill_paths);
   g_strfreev (self->database_paths);
-  g_strfreev (self->key_variables);
+  g_clear_pointer (&self->skills, dba_skills_unref);
   g_free (self->audit_path);
   g_free (self);
 }
@@ -43,6 +43,18 @@ dba_reach_check_access (const DbaReach *self, DbaAccess access, GError **error)
     return refuse (error, _ ("There are no skills here"), _ ("Go on without one."));
 
   return TRUE;
+}
+
+char *
+dba_reach_dup_prompt (const DbaReach *self)
+{
+  g_autofree char *skills = dba_skills_dup_listing (self != NULL ? self->skills : NULL);
+  GString *text = g_string_new (skills);
+
+  if (self != NULL && self->allow_system)
+    g_string_append (text, "\nBefore a change to data that is hard to undo, offer a backup.\n");
+
+  return g_string_free (text, FALSE);
 }
 
 char *

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "guard/dba-audit.h"
+#include "knowledge/dba-skills.h"
 #include "tools/dba-tool.h"
 
-typedef struct _DbaSkills DbaSkills;
 typedef struct _DbaMcpHub DbaMcpHub;
 
 /* What tools may do beyond the databases. Zeroed, it allows nothing. */
@@ -19,7 +19,6 @@ struct _DbaReach
   DbaMcpHub *mcp;       /* or NULL */
   GStrv skill_paths;    /* the person's own skills: to be read wherever they are, and not changed */
   GStrv database_paths; /* the files that are open as databases, also for other conversations */
-  GStrv key_variables;  /* that hold a key or password, whatever they are called; or NULL */
   char *audit_path;     /* for a call that has no database; or NULL */
 };
 
@@ -28,6 +27,9 @@ void dba_reach_free (DbaReach *self);
 
 /* Refuses an access whose tier is off. @self may be NULL. */
 gboolean dba_reach_check_access (const DbaReach *self, DbaAccess access, GError **error);
+
+/* What a model that has all the tools reads at the end of its system prompt. @self may be NULL. */
+char *dba_reach_dup_prompt (const DbaReach *self);
 
 /* A path that a model gave, from the working folder or "~", with its links and ".." left in it. */
 char *dba_reach_dup_absolute (const DbaReach *self, const char *path);

@@ -46,6 +46,7 @@ extern const DbaTool dba_list_dir_tool;
 extern const DbaTool dba_glob_files_tool;
 extern const DbaTool dba_grep_files_tool;
 extern const DbaTool dba_read_file_tool;
+extern const DbaTool dba_use_skill_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -91,6 +92,7 @@ static const DbaTool *const tools[] = {
   &dba_glob_files_tool,
   &dba_grep_files_tool,
   &dba_read_file_tool,
+  &dba_use_skill_tool,
   NULL,
 };
 // clang-format on

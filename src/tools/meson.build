@@ -19,6 +19,7 @@ core_sources += files(
   'dba-report-tool.c',
   'dba-row-tools.c',
   'dba-search-tool.c',
+  'dba-skill-tool.c',
   'dba-suspect.c',
   'dba-table-tools.c',
   'dba-table-use.c',

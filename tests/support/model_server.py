@@ -38,7 +38,7 @@ def say(text: str, **options: Any) -> Reply:
     return Reply(text, **options)
 
 
-def call(name: str, **arguments: Any) -> Reply:
+def call(name: str, /, **arguments: Any) -> Reply:
     return Reply(calls=[(name, json.dumps(arguments))])
 
 

@@ -107,7 +107,7 @@ assert_completions (const char *typed, const char *expected)
 {
   g_autoptr (DbaCatalog) catalog = new_catalog ();
   guint n_replaced = 0;
-  g_autoptr (GPtrArray) found = dba_chat_complete (typed, catalog, &n_replaced);
+  g_autoptr (GPtrArray) found = dba_chat_complete (typed, catalog, NULL, &n_replaced);
   g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
 
   for (guint i = 0; i < found->len; i++)

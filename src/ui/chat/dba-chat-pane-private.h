@@ -52,7 +52,7 @@ gboolean dba_chat_pane_is_busy (DbaChatPane *self);
 /* @question may be NULL, to carry on from the first @n_kept steps. @role may be NULL too. */
 void dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question,
                                const DbaRole *role);
-void dba_chat_pane_start_command (DbaChatPane *self, const char *line);
+void dba_chat_pane_start_command (DbaChatPane *self, guint n_kept, const char *line);
 
 /* Ends whatever runs, without waiting for it. */
 void dba_chat_pane_abandon (DbaChatPane *self);

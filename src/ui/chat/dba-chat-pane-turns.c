@@ -162,6 +162,7 @@ typedef struct
 {
   DbaSlashContext context;
   char *line;
+  guint n_kept; /* if it turns out to name a skill */
   DbaSlashEffect effect;
 } Command;
 
@@ -205,6 +206,8 @@ command_cb (GObject *source, GAsyncResult *result, gpointer data)
       dba_composer_restore (self->composer, command->line);
       dba_transcript_end_turn (self->transcript, error, FALSE);
     }
+  else if (command->effect == DBA_SLASH_ASK)
+    dba_chat_pane_start_turn (self, command->n_kept, command->line, NULL);
   else if (command->effect == DBA_SLASH_SHOW)
     {
       dba_transcript_end_turn (self->transcript, NULL, FALSE);
@@ -222,7 +225,7 @@ command_cb (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 void
-dba_chat_pane_start_command (DbaChatPane *self, const char *line)
+dba_chat_pane_start_command (DbaChatPane *self, guint n_kept, const char *line)
 {
   Command *command = g_new0 (Command, 1);
 
@@ -230,6 +233,7 @@ dba_chat_pane_start_command (DbaChatPane *self, const char *line)
       (DbaSlashContext){ g_object_ref (self->core), g_object_ref (self->conversation),
                          g_ptr_array_new_with_free_func (g_object_unref) };
   command->line = g_strdup (line);
+  command->n_kept = n_kept;
   if (self->guard != NULL)
     g_ptr_array_add (command->context.guards, g_object_ref (self->guard));
 

@@ -184,7 +184,7 @@ submit (DbaChatPane *self, guint n_kept, const char *text)
 {
   dba_composer_remember (self->composer, text);
   if (dba_slash_is_command (text))
-    dba_chat_pane_start_command (self, text);
+    dba_chat_pane_start_command (self, n_kept, text);
   else
     dba_chat_pane_start_turn (self, n_kept, text, NULL);
 }
@@ -512,6 +512,7 @@ dba_chat_pane_new (DbaCore *core)
   dba_model_button_set_core (dba_composer_get_model_button (self->composer), core);
   dba_role_button_set_settings (dba_composer_get_role_button (self->composer),
                                 dba_core_get_settings (core));
+  dba_composer_set_core (self->composer, core);
   dba_draft_attach (self->composer, core);
   dba_chat_pane_set_conversation (self, NULL);
   dba_chat_pane_set_database (self, NULL);

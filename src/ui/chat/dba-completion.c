@@ -25,13 +25,13 @@ add_completion (GPtrArray *completions, char *text, char *detail)
 }
 
 static void
-add_commands (GPtrArray *completions, const char *prefix)
+add_commands (GPtrArray *completions, const char *prefix, const DbaSkills *skills)
 {
-  g_auto (GStrv) commands = dba_slash_complete (prefix);
+  g_auto (GStrv) commands = dba_slash_complete (prefix, skills);
 
   for (guint i = 0; commands != NULL && commands[i] != NULL; i++)
     add_completion (completions, g_strdup (commands[i]),
-                    g_strdup (dba_slash_get_summary (commands[i]) ?: ""));
+                    g_strdup (dba_slash_get_summary (commands[i], skills) ?: ""));
 }
 
 typedef enum
@@ -100,7 +100,8 @@ add_tables (GPtrArray *completions, DbaCatalog *catalog, const char *typed)
 }
 
 GPtrArray *
-dba_chat_complete (const char *typed, DbaCatalog *catalog, guint *n_replaced)
+dba_chat_complete (const char *typed, DbaCatalog *catalog, const DbaSkills *skills,
+                   guint *n_replaced)
 {
   GPtrArray *completions = g_ptr_array_new_with_free_func (completion_free);
   const char *word = typed + strlen (typed);
@@ -110,7 +111,7 @@ dba_chat_complete (const char *typed, DbaCatalog *catalog, guint *n_replaced)
 
   *n_replaced = g_utf8_strlen (word, -1);
   if (*word == '/' && word == typed)
-    add_commands (completions, word);
+    add_commands (completions, word, skills);
   else if (*word == '@' && catalog != NULL)
     add_tables (completions, catalog, word + 1);
 

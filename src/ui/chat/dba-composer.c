@@ -1,5 +1,6 @@
 #include "ui/chat/dba-composer.h"
 
+#include "app/dba-core-skills.h"
 #include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-completion.h"
@@ -21,6 +22,8 @@ struct _DbaComposer
   GtkWidget *send_button;
   GtkWidget *stop_button;
 
+  DbaCore *core;
+  DbaSkills *skills; /* as they were when a command was last begun, or NULL */
   DbaCatalog *catalog;
   GPtrArray *completions; /* NULL while none show */
   guint n_replaced;
@@ -85,7 +88,7 @@ select_suggestion (DbaComposer *self, int index)
 }
 
 static void
-update_suggestions (DbaComposer *self)
+show_suggestions (DbaComposer *self)
 {
   g_autoptr (GPtrArray) completions = NULL;
   g_autofree char *typed = NULL;
@@ -95,7 +98,7 @@ update_suggestions (DbaComposer *self)
   gtk_text_buffer_get_start_iter (self->buffer, &start);
   get_cursor (self, &cursor);
   typed = gtk_text_iter_get_text (&start, &cursor);
-  completions = dba_chat_complete (typed, self->catalog, &self->n_replaced);
+  completions = dba_chat_complete (typed, self->catalog, self->skills, &self->n_replaced);
   if (completions->len == 0)
     return;
 
@@ -113,6 +116,33 @@ update_suggestions (DbaComposer *self)
   self->completions = g_steal_pointer (&completions);
   gtk_widget_show (GTK_WIDGET (self->suggestions));
   select_suggestion (self, 0);
+}
+
+static void
+skills_cb (GObject *core, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (DbaComposer) self = data;
+  g_autoptr (DbaSkills) before = self->skills;
+
+  self->skills = dba_core_load_skills_finish (DBA_CORE (core), result);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && self->completions != NULL
+      && (before == NULL || before->all->len != self->skills->all->len))
+    show_suggestions (self);
+}
+
+static void
+load_skills (DbaComposer *self)
+{
+  dba_core_load_skills_async (self->core, NULL, skills_cb, g_object_ref (self));
+}
+
+static void
+update_suggestions (DbaComposer *self)
+{
+  show_suggestions (self);
+  if (self->core != NULL && self->completions != NULL
+      && gtk_text_buffer_get_char_count (self->buffer) == 1)
+    load_skills (self);
 }
 
 /* Returns: whether it was typed in full already. */
@@ -255,6 +285,8 @@ dba_composer_finalize (GObject *object)
 {
   DbaComposer *self = DBA_COMPOSER (object);
 
+  g_clear_object (&self->core);
+  g_clear_pointer (&self->skills, dba_skills_unref);
   g_clear_pointer (&self->catalog, dba_catalog_unref);
   g_clear_pointer (&self->completions, g_ptr_array_unref);
   g_ptr_array_unref (self->history);
@@ -390,6 +422,13 @@ dba_composer_set_placeholder (DbaComposer *self, const char *text)
   gtk_label_set_text (self->placeholder, text);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_PLACEHOLDER,
                                   text, -1);
+}
+
+void
+dba_composer_set_core (DbaComposer *self, DbaCore *core)
+{
+  g_set_object (&self->core, core);
+  load_skills (self);
 }
 
 void

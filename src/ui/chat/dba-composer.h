@@ -30,6 +30,9 @@ void dba_composer_remember (DbaComposer *self, const char *text);
 void dba_composer_remember_older (DbaComposer *self, const char *text);
 
 void dba_composer_set_placeholder (DbaComposer *self, const char *text);
+
+/* These give the skills and the tables that it suggests. */
+void dba_composer_set_core (DbaComposer *self, DbaCore *core);
 void dba_composer_set_catalog (DbaComposer *self, DbaCatalog *catalog);
 
 /* Stop takes the place of Send. */

@@ -46,6 +46,15 @@ static const ToolLook looks[] = {
   { "propose_index", N_ ("Propose index"), "dba-index-symbolic" },
   { "apply_ddl", N_ ("Create index"), "dba-index-symbolic" },
   { "compare_queries", N_ ("Compare queries"), "view-dual-symbolic" },
+  { "use_skill", N_ ("Use skill"), "view-paged-symbolic" },
+  { "read_file", N_ ("Read file"), "text-x-generic-symbolic" },
+  { "write_file", N_ ("Write file"), "document-save-symbolic" },
+  { "edit_file", N_ ("Edit file"), "document-edit-symbolic" },
+  { "delete_file", N_ ("Delete file"), "edit-delete-symbolic" },
+  { "list_dir", N_ ("List folder"), "folder-symbolic" },
+  { "glob_files", N_ ("Find files"), "system-search-symbolic" },
+  { "grep_files", N_ ("Search files"), "system-search-symbolic" },
+  { "bash", N_ ("Command"), "utilities-terminal-symbolic" },
 };
 
 static char *
@@ -202,7 +211,7 @@ new_show_result_button (DbaChatItem *item)
 static char *
 dup_subject (DbaChatItem *item)
 {
-  const char *const names[] = { "title", "table", "query" };
+  const char *const names[] = { "title", "table", "query", "command", "pattern", "path", "name" };
   char *subject = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (names) && subject == NULL; i++)
