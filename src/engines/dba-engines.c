@@ -12,8 +12,18 @@ extern const DbaEngine dba_atlas_engine;
 extern const DbaEngine dba_documentdb_engine;
 
 static const DbaEngine *const engines[] = {
-  &dba_sqlite_engine, &dba_postgres_engine,  &dba_mysql_engine,      &dba_odbc_engine,
-  &dba_oracle_engine, &dba_sqlserver_engine, &dba_clickhouse_engine, NULL,
+  /* In the order in which the connection form offers them. */
+  &dba_sqlite_engine,
+  &dba_postgres_engine,
+  &dba_mysql_engine,
+  &dba_odbc_engine,
+  &dba_oracle_engine,
+  &dba_sqlserver_engine,
+  &dba_clickhouse_engine,
+  &dba_mongodb_engine,
+  &dba_atlas_engine,
+  &dba_documentdb_engine,
+  NULL,
 };
 
 const DbaEngine *const *
