@@ -2,6 +2,7 @@
 
 #include "app/dba-choice.h"
 #include "app/dba-conversation-store.h"
+#include "app/dba-core-mcp.h"
 #include "app/dba-core-reach.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
@@ -248,6 +249,30 @@ run_turn (DbaConversation *self, GPtrArray *guards, const DbaTurn *turn, GCancel
   return FALSE;
 }
 
+static void
+report (const DbaTurn *turn, const char *status)
+{
+  if (turn->func != NULL)
+    turn->func (&(DbaEvent){ DBA_EVENT_STATUS, status }, turn->user_data);
+}
+
+static DbaReach *
+load_reach (DbaConversation *self, const DbaTurn *turn, GCancellable *cancellable)
+{
+  DbaReach *reach = dba_core_load_reach (self->core, cancellable);
+
+  if (!dba_settings_get_boolean (dba_core_get_settings (self->core), "safety.allow_mcp"))
+    return reach;
+
+  report (turn, _ ("Asking the MCP servers for their tools…"));
+  reach->mcp = dba_core_open_mcp (self->core, cancellable);
+  for (guint i = 0; reach->mcp != NULL && i < reach->mcp->problems->len; i++)
+    if (!g_cancellable_is_cancelled (cancellable))
+      report (turn, reach->mcp->problems->pdata[i]);
+
+  return reach;
+}
+
 gboolean
 dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *turn,
                       GCancellable *cancellable, GError **error)
@@ -269,7 +294,7 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
   relayed.user_data = &relay;
   relayed.choice = turn->choice ?: &choice;
   if (relayed.reach == NULL)
-    relayed.reach = reach = dba_core_load_reach (self->core, cancellable);
+    relayed.reach = reach = load_reach (self, turn, cancellable);
   if (!run_turn (self, guards, &relayed, cancellable, error))
     return FALSE;
   if (dba_conversation_save (self, NULL, error))

@@ -81,6 +81,7 @@ static const DbaSettingKey keys[] = {
   { "output.allow_any_path", "DBAGENT_ANY_PATH", BOOLEAN, "false", if_default },
   { "mcp.config", "DBAGENT_MCP_CONFIG", STRING },
   { "mcp.disabled", "DBAGENT_MCP_DISABLED", LIST, NULL, always },
+  { "mcp.ask", "DBAGENT_MCP_ASK", BOOLEAN, "false" },
   { "mcp.timeout_ms", "DBAGENT_MCP_TIMEOUT_MS", INTEGER, "30000", always, 0, 3600000 },
   { "ui.theme", "DBAGENT_THEME", STRING, "system", always, .choices = dba_themes_list },
   { 0 },

@@ -3,6 +3,7 @@
 #include "cli/dba-cli.h"
 
 #include "app/dba-choice.h"
+#include "app/dba-core-mcp.h"
 #include "app/dba-core-reach.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
@@ -70,7 +71,8 @@ open_databases (DbaCli *self, GError **error)
   const DbaTool *tool = dba_tools_find (self->operands[0]);
   g_autofree char *fallback = NULL;
 
-  if ((tool != NULL ? tool->needs_no_database : g_str_has_prefix (self->operands[0], "mcp_"))
+  if ((tool != NULL ? tool->needs_no_database
+                    : g_str_has_prefix (self->operands[0], DBA_MCP_PREFIX))
       && !dba_options_has (self->options, "db") && !dba_options_has (self->options, "demo")
       && (fallback = dba_core_choose_database (self->core, NULL)) == NULL)
     return g_ptr_array_new ();
@@ -99,6 +101,8 @@ call_tool (DbaCli *self)
 
   dba_core_get_limits (self->core, &limits);
   reach = dba_core_load_reach (self->core, self->cancellable);
+  if (g_str_has_prefix (self->operands[0], DBA_MCP_PREFIX))
+    reach->mcp = dba_core_open_mcp (self->core, self->cancellable);
   context = (DbaToolContext){
     .guards = guards,
     .max_rows = limits.max_rows,

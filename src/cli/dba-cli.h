@@ -44,6 +44,8 @@ gboolean dba_cli_run_conversations_list (DbaCli *self, GError **error);
 gboolean dba_cli_run_conversations_export (DbaCli *self, GError **error);
 gboolean dba_cli_run_conversations_rename (DbaCli *self, GError **error);
 gboolean dba_cli_run_conversations_remove (DbaCli *self, GError **error);
+gboolean dba_cli_run_mcp_list (DbaCli *self, GError **error);
+gboolean dba_cli_run_mcp_test (DbaCli *self, GError **error);
 gboolean dba_cli_run_skills_list (DbaCli *self, GError **error);
 gboolean dba_cli_run_skills_show (DbaCli *self, GError **error);
 gboolean dba_cli_run_theme_list (DbaCli *self, GError **error);

@@ -10,6 +10,7 @@ cli_sources = files(
   'dba-cli-import.c',
   'dba-cli-index.c',
   'dba-cli-knowledge.c',
+  'dba-cli-mcp-client.c',
   'dba-cli-models.c',
   'dba-cli-plan.c',
   'dba-cli-provider.c',

@@ -3,8 +3,7 @@
 #include "guard/dba-audit.h"
 #include "knowledge/dba-skills.h"
 #include "tools/dba-tool.h"
-
-typedef struct _DbaMcpHub DbaMcpHub;
+#include "tools/mcp/dba-mcp-hub.h"
 
 /* What tools may do beyond the databases. Zeroed, it allows nothing. */
 struct _DbaReach
@@ -16,7 +15,7 @@ struct _DbaReach
   char *output_folder;  /* absolute; for exports and backups, and made when first needed */
   GStrv private_paths;  /* files and folders of ours that no tool may read or change */
   DbaSkills *skills;    /* or NULL */
-  DbaMcpHub *mcp;       /* or NULL */
+  DbaMcpHub *mcp;       /* NULL unless they are allowed */
   GStrv skill_paths;    /* the person's own skills: to be read wherever they are, and not changed */
   GStrv database_paths; /* the files that are open as databases, also for other conversations */
   char *audit_path;     /* for a call that has no database; or NULL */

@@ -5,6 +5,7 @@
 #include "db/dba-engine.h"
 #include "tools/dba-reach.h"
 #include "tools/dba-table-tools.h"
+#include "tools/mcp/dba-mcp-tools.h"
 
 #include <string.h>
 
@@ -12,6 +13,9 @@
 
 /* Room for the lines that a tool adds round text that it has fitted to the budget itself. */
 #define SLACK_BYTES 1000
+
+/* What the row of a server's tool would say. */
+#define MCP_TOOL .access = DBA_ACCESS_MCP, .needs_no_database = TRUE
 
 gsize
 dba_tool_context_get_max_bytes (const DbaToolContext *context)
@@ -53,7 +57,7 @@ static gboolean
 is_forbidden (const DbaToolContext *context, DbaAccess access, gboolean needs_no_database)
 {
   return context->forbidding_role != NULL && access != DBA_ACCESS_READ
-         && !(needs_no_database && access != DBA_ACCESS_SHELL);
+         && !(needs_no_database && access != DBA_ACCESS_SHELL && access != DBA_ACCESS_MCP);
 }
 
 /* Within the databases, this only decides what is offered. The guard decides what runs. */
@@ -104,6 +108,9 @@ dba_tools_declare (const DbaToolContext *context, gboolean only_essential)
             declaration, "parameters",
             dba_tool_build_schema (*tool, (const char *const *) databases));
       }
+
+  if (!only_essential && is_offered (context, &(DbaTool){ MCP_TOOL }))
+    dba_mcp_tools_declare (context->reach, declarations);
 
   return declarations;
 }
@@ -171,9 +178,14 @@ admit (const DbaInvocation *call, const DbaTool *tool, GError **error)
 static gboolean
 invoke (DbaInvocation *call, const char *name, const char *text, GString *ignored, GError **error)
 {
-  const DbaTool *tool = choose_tool (call->context, name, error);
   g_autoptr (JsonObject) arguments = NULL;
+  const DbaTool *tool = NULL;
 
+  if (g_str_has_prefix (name, DBA_MCP_PREFIX))
+    return admit (call, &(DbaTool){ .name = name, MCP_TOOL }, error)
+           && dba_mcp_tools_run (call, name, text, error);
+
+  tool = choose_tool (call->context, name, error);
   if (tool == NULL || !admit (call, tool, error)
       || (arguments = dba_tool_parse_arguments (tool, text, ignored, error)) == NULL)
     return FALSE;

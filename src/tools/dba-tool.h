@@ -80,6 +80,7 @@ typedef enum
   DBA_ACCESS_SYSTEM_WRITE, /* that, and a write to a database */
   DBA_ACCESS_SHELL,
   DBA_ACCESS_SKILL,
+  DBA_ACCESS_MCP,
 } DbaAccess;
 
 /* One call, with its arguments checked and its database chosen. */
