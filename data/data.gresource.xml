@@ -163,6 +163,9 @@
     <file>guard/clickhouse-catalogs.txt</file>
     <file>guard/clickhouse-functions.txt</file>
     <file>guard/duckdb-functions.txt</file>
+    <file>guard/elasticsearch-aggregations.txt</file>
+    <file>guard/elasticsearch-keys.txt</file>
+    <file>guard/elasticsearch-queries.txt</file>
     <file>guard/mysql-can-write.sql</file>
     <file>guard/mysql-catalogs.txt</file>
     <file>guard/mysql-functions.txt</file>
@@ -213,6 +216,7 @@
     <file>prompts/dialects/atlas.md</file>
     <file>prompts/dialects/clickhouse.md</file>
     <file>prompts/dialects/documentdb.md</file>
+    <file>prompts/dialects/elasticsearch.md</file>
     <file>prompts/dialects/mongodb.md</file>
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/odbc.md</file>

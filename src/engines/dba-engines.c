@@ -10,6 +10,7 @@ extern const DbaEngine dba_clickhouse_engine;
 extern const DbaEngine dba_mongodb_engine;
 extern const DbaEngine dba_atlas_engine;
 extern const DbaEngine dba_documentdb_engine;
+extern const DbaEngine dba_elasticsearch_engine;
 
 static const DbaEngine *const engines[] = {
   /* In the order in which the connection form offers them. */
@@ -23,6 +24,7 @@ static const DbaEngine *const engines[] = {
   &dba_mongodb_engine,
   &dba_atlas_engine,
   &dba_documentdb_engine,
+  &dba_elasticsearch_engine,
   NULL,
 };
 
