@@ -111,6 +111,7 @@
     <file>engines/postgres/schemas.sql</file>
     <file>engines/postgres/server.sql</file>
     <file>engines/postgres/system.sql</file>
+    <file>engines/postgres/table-sizes.sql</file>
     <file>engines/postgres/tables.sql</file>
     <file>engines/postgres/triggers.sql</file>
     <file>engines/postgres/types.sql</file>

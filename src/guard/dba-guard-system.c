@@ -225,3 +225,49 @@ dba_guard_describe_server (DbaGuard *self, GCancellable *cancellable, GError **e
   dba_result_finish (facts, DBA_RESULT_COMPLETE, -1);
   return g_steal_pointer (&facts);
 }
+
+static void
+read_sizes (DbaResult *rows, DbaCatalog *catalog, GArray *sizes)
+{
+  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
+
+  for (guint64 i = 0; i < dba_result_get_n_rows (rows); i++)
+    {
+      const DbaCell *row = dba_row_reader_get (reader, i);
+      g_autofree char *schema = dba_cell_dup_text (&row[0]);
+      g_autofree char *name = dba_cell_dup_text (&row[1]);
+      g_autofree char *size = dba_cell_dup_text (&row[2]);
+      guint index = 0;
+
+      if (size != NULL
+          && g_ptr_array_find (catalog->tables, dba_catalog_get_table (catalog, schema, name),
+                               &index))
+        g_array_index (sizes, gint64, index) = g_ascii_strtoll (size, NULL, 10);
+    }
+}
+
+GArray *
+dba_guard_measure_tables (DbaGuard *self, DbaCatalog *catalog, GCancellable *cancellable,
+                          GError **error)
+{
+  DbaConnection *connection = dba_guard_get_connection (self);
+  g_autofree char *path =
+      g_strdup_printf ("engines/%s/table-sizes.sql", dba_connection_get_engine (connection)->id);
+  g_autoptr (GArray) sizes = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (DbaSession) session = NULL;
+  g_autoptr (DbaResult) rows = NULL;
+
+  for (guint i = 0; i < catalog->tables->len; i++)
+    g_array_append_val (sizes, ((DbaTable *) catalog->tables->pdata[i])->size_bytes);
+  if (!dba_data_has (path))
+    return g_steal_pointer (&sizes);
+
+  if ((session = dba_connection_begin (connection, DBA_SESSION_READ, cancellable, error)) == NULL
+      || (rows = dba_session_fetch (session, &(DbaStatement){ dba_data_get_text (path) }, 0,
+                                    cancellable, error))
+             == NULL)
+    return NULL;
+
+  read_sizes (rows, catalog, sizes);
+  return g_steal_pointer (&sizes);
+}

@@ -36,5 +36,10 @@ char *dba_guard_back_up (DbaGuard *self, const DbaOutputRequest *request, GCance
  * data/engines/ID give, in two columns. */
 DbaResult *dba_guard_describe_server (DbaGuard *self, GCancellable *cancellable, GError **error);
 
+/* The bytes of each of the catalog's tables, in its order, or -1: as
+ * data/engines/ID/table-sizes.sql measures them, or else as the catalog has them. */
+GArray *dba_guard_measure_tables (DbaGuard *self, DbaCatalog *catalog, GCancellable *cancellable,
+                                  GError **error);
+
 /* Replaces an engine's message, unless the model may see all rows and tables. Does not block. */
 void dba_guard_withhold_error (DbaGuard *self, GError **error);

@@ -64,6 +64,14 @@ open_window_state (void)
   return g_settings_new (APP_ID);
 }
 
+static gboolean
+quit_cb (gpointer application)
+{
+  g_application_quit (application);
+
+  return G_SOURCE_REMOVE;
+}
+
 /* Ending the session closes the window as its button does, so that open tabs are saved. */
 static gboolean
 terminate_cb (gpointer application)
@@ -75,7 +83,9 @@ terminate_cb (gpointer application)
         break;
       }
 
-  g_application_quit (application);
+  /* With no window left it ends by itself, once any cancelled work has cleared up. */
+  g_timeout_add_seconds_full (G_PRIORITY_DEFAULT, gtk_application_get_windows (application) ? 0 : 5,
+                              quit_cb, g_object_ref (application), g_object_unref);
 
   return G_SOURCE_CONTINUE;
 }

@@ -45,6 +45,9 @@
     <file>ui/models/dba-model-dialog.ui</file>
     <file>ui/models/dba-model-overview.ui</file>
     <file>ui/models/dba-provider-page.ui</file>
+    <file>ui/operations/dba-discovery-dialog.ui</file>
+    <file>ui/operations/dba-import-dialog.ui</file>
+    <file>ui/operations/operations.css</file>
     <file>ui/plan/dba-plan-inspector.ui</file>
     <file>ui/plan/dba-plan-page.ui</file>
     <file>ui/plan/dba-plan-pane.ui</file>

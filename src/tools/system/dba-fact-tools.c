@@ -74,10 +74,35 @@ describe_table (GString *text, JsonObject *object, DbaCatalog *catalog, const Db
 static int
 compare_sizes (gconstpointer a, gconstpointer b)
 {
-  const DbaTable *left = *(DbaTable *const *) a;
-  const DbaTable *right = *(DbaTable *const *) b;
+  const DbaTable *left = a;
+  const DbaTable *right = b;
 
   return (left->size_bytes < right->size_bytes) - (left->size_bytes > right->size_bytes);
+}
+
+/* Shallow copies with their measured sizes, largest first, and without the views. */
+static GArray *
+list_tables (const DbaInvocation *call, DbaCatalog *catalog, GError **error)
+{
+  g_autoptr (GArray) sizes =
+      dba_guard_measure_tables (call->guard, catalog, call->cancellable, error);
+  GArray *tables = NULL;
+
+  if (sizes == NULL)
+    return NULL;
+
+  tables = g_array_new (FALSE, FALSE, sizeof (DbaTable));
+  for (guint i = 0; i < sizes->len; i++)
+    {
+      DbaTable table = *(DbaTable *) catalog->tables->pdata[i];
+
+      table.size_bytes = g_array_index (sizes, gint64, i);
+      if (table.kind != DBA_TABLE_VIEW)
+        g_array_append_val (tables, table);
+    }
+
+  g_array_sort (tables, compare_sizes);
+  return tables;
 }
 
 static gboolean
@@ -85,25 +110,20 @@ run_db_stats (const DbaInvocation *call, GError **error)
 {
   g_autoptr (DbaCatalog) catalog =
       dba_guard_load_catalog (call->guard, TRUE, call->cancellable, error);
-  g_autoptr (GPtrArray) tables = g_ptr_array_new ();
+  g_autoptr (GArray) tables = catalog != NULL ? list_tables (call, catalog, error) : NULL;
   g_autoptr (GString) lines = g_string_new (NULL);
   g_autofree char *total = NULL;
   JsonArray *list = NULL;
   gint64 n_bytes = -1;
 
-  if (catalog == NULL)
+  if (tables == NULL)
     return FALSE;
-
-  for (guint i = 0; i < catalog->tables->len; i++)
-    if (((DbaTable *) catalog->tables->pdata[i])->kind != DBA_TABLE_VIEW)
-      g_ptr_array_add (tables, catalog->tables->pdata[i]);
-  g_ptr_array_sort (tables, compare_sizes);
 
   call->result->data = json_object_new ();
   list = dba_json_add_array (call->result->data, "tables");
   for (guint i = 0; i < tables->len; i++)
     {
-      const DbaTable *table = tables->pdata[i];
+      const DbaTable *table = &g_array_index (tables, DbaTable, i);
 
       describe_table (lines, dba_json_array_add_object (list), catalog, table,
                       i < MAX_COUNTED_TABLES ? count_rows (call, catalog, table) : -1);

@@ -318,7 +318,9 @@ dba_connect_dialog_present (GtkWidget *parent, DbaCore *core, const DbaProfile *
   DbaConnectDialog *self = g_object_new (dba_connect_dialog_get_type (), NULL);
 
   self->core = g_object_ref (core);
-  if (profile != NULL)
+  if (profile != NULL && profile->name == NULL)
+    dba_address_form_set_url (self->form, profile->url);
+  else if (profile != NULL)
     load_source (self, profile, duplicate);
 
   dba_ui_present (parent, GTK_WINDOW (self));

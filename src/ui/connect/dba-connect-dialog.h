@@ -5,7 +5,8 @@
 #include <adwaita.h>
 
 /* The form for a new connection, or one to edit or, with @duplicate, copy. It saves the profile
- * and its password, and then activates win.open-database on @parent. */
+ * and its password, and then activates win.open-database on @parent. A profile without a name
+ * only fills in the address. */
 void dba_connect_dialog_present (GtkWidget *parent, DbaCore *core, const DbaProfile *profile,
                                  gboolean duplicate);
 

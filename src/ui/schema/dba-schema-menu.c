@@ -97,6 +97,11 @@ add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
     add_item (section, _ ("Change the Agent’s Sc_ope…"), "win.show-safety", NULL);
   add_note_item (section, node->table, "");
 
+  section = add_section (menu);
+  add_table_item (section, _ ("E_xport All Rows…"), "win.export-table", node->table);
+  if (node->table->kind == DBA_TABLE_TABLE)
+    add_item (section, _ ("_Import Rows…"), "win.import-into", g_variant_new_string (name));
+
   add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
 }
 

@@ -8,6 +8,7 @@
 #include "ui/common/dba-ui.h"
 #include "ui/connect/dba-connect-dialog.h"
 #include "ui/models/dba-model-dialog.h"
+#include "ui/operations/dba-operations.h"
 #include "ui/preferences/dba-preferences.h"
 #include "ui/safety/dba-safety.h"
 #include "ui/workspace/dba-tab.h"
@@ -193,6 +194,12 @@ connect_cb (DbaWindow *self, GVariant *parameter)
 }
 
 static void
+discover_cb (DbaWindow *self, GVariant *parameter)
+{
+  dba_discovery_dialog_present (GTK_WIDGET (self), self->core);
+}
+
+static void
 choose_model_cb (DbaWindow *self, GVariant *parameter)
 {
   dba_model_dialog_present (GTK_WIDGET (self), self->core);
@@ -268,13 +275,19 @@ static const struct
 } actions[] = {
   { "ask", "s", ask_cb, .needs_database = TRUE },
   { "ask-question", NULL, draft_cb, .needs_database = TRUE },
+  { "back-up", NULL, dba_window_back_up, .needs_database = TRUE },
   { "browse-table", "(ss)", browse_table_cb, .needs_database = TRUE },
   { "cancel-opening", NULL, cancel_opening_cb },
   { "choose-file", NULL, choose_file_cb },
   { "choose-model", NULL, choose_model_cb },
   { "close-database", "s", close_database_cb },
   { "connect", NULL, connect_cb },
+  { "discover", NULL, discover_cb },
   { "draft", "s", draft_cb, .needs_database = TRUE },
+  { "export-table", "(ss)", dba_window_export_table, .needs_database = TRUE },
+  { "import", NULL, dba_window_choose_import, .needs_database = TRUE },
+  { "import-file", "(say)", dba_window_import_file },
+  { "import-into", "s", dba_window_choose_import, .needs_database = TRUE },
   { "new-conversation", NULL, new_conversation_cb, .needs_database = TRUE },
   { "new-query", NULL, open_sql_cb, .needs_database = TRUE },
   { "open-conversation", "s", open_conversation_cb },

@@ -184,7 +184,10 @@ dba_window_open_file (DbaWindow *self, GFile *file)
   else if (g_str_has_suffix (lower, ".json"))
     dba_window_open_plan (self, file);
   else if (!g_str_has_suffix (path, ".sql"))
-    dba_window_open (self, dba_opening_new (self->core, path));
+    {
+      dba_window_offer_import (self, path);
+      dba_window_open (self, dba_opening_new (self->core, path));
+    }
   else
     {
       g_ptr_array_add (self->scripts, g_object_ref (file));

@@ -36,6 +36,9 @@ struct _DbaWindow
   guint progress_id;
   char *failed_database;
   GPtrArray *scripts; /* of GFile: .sql files that wait for a database */
+
+  GtkWidget *output_bar; /* made when it is needed */
+  gpointer output;       /* the export or backup that runs, or NULL */
 };
 
 /* dba-window-actions.c */
@@ -49,6 +52,16 @@ void dba_window_cancel_opening (DbaWindow *self);
 void dba_window_switch_database (DbaWindow *self, const char *id);
 void dba_window_close_database (DbaWindow *self, const char *id);
 void dba_window_open_conversation (DbaWindow *self, const char *id);
+
+/* dba-window-import.c. The first takes a table's name as SQL, or NULL; the second a database's id
+ * and a path. The third is for a file that is about to open as a database of its own. */
+void dba_window_choose_import (DbaWindow *self, GVariant *table);
+void dba_window_import_file (DbaWindow *self, GVariant *parameter);
+void dba_window_offer_import (DbaWindow *self, const char *path);
+
+/* dba-window-output.c */
+void dba_window_export_table (DbaWindow *self, GVariant *table);
+void dba_window_back_up (DbaWindow *self, GVariant *unused);
 
 /* dba-window-plans.c */
 void dba_window_open_plan (DbaWindow *self, GFile *file);
