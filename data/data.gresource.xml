@@ -74,7 +74,9 @@
     <file>engines/oracle/routines.sql</file>
     <file>engines/oracle/schemas.sql</file>
     <file>engines/oracle/server.sql</file>
+    <file>engines/oracle/settings.sql</file>
     <file>engines/oracle/snapshot.sql</file>
+    <file>engines/oracle/system.sql</file>
     <file>engines/oracle/tables.sql</file>
     <file>engines/oracle/triggers.sql</file>
     <file>engines/oracle/view.sql</file>
@@ -157,6 +159,8 @@
     <file>engines/sqlserver/routines.sql</file>
     <file>engines/sqlserver/schemas.sql</file>
     <file>engines/sqlserver/server.sql</file>
+    <file>engines/sqlserver/settings.sql</file>
+    <file>engines/sqlserver/system.sql</file>
     <file>engines/sqlserver/tables.sql</file>
     <file>engines/sqlserver/triggers.sql</file>
     <file>guard/bigquery-functions.txt</file>

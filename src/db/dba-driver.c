@@ -66,7 +66,7 @@ describe_place (const DbaAddress *address)
 
   if (host == NULL)
     return g_strdup (_ ("the local socket"));
-  if (dba_address_is_socket (address))
+  if (dba_address_is_socket (address) || (address->port ?: address->engine->default_port) == 0)
     return g_strdup (host);
 
   return g_strdup_printf (strchr (host, ':') != NULL ? "[%s]:%u" : "%s:%u", host,

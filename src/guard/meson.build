@@ -7,6 +7,7 @@ core_sources += files(
   'dba-guard-import.c',
   'dba-guard-index.c',
   'dba-guard-plan.c',
+  'dba-guard-procedure.c',
   'dba-guard-read.c',
   'dba-guard-system.c',
   'dba-guard-validate.c',

@@ -47,6 +47,7 @@ extern const DbaTool dba_glob_files_tool;
 extern const DbaTool dba_grep_files_tool;
 extern const DbaTool dba_read_file_tool;
 extern const DbaTool dba_use_skill_tool;
+extern const DbaTool dba_call_procedure_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -93,6 +94,7 @@ static const DbaTool *const tools[] = {
   &dba_grep_files_tool,
   &dba_read_file_tool,
   &dba_use_skill_tool,
+  &dba_call_procedure_tool,
   NULL,
 };
 // clang-format on

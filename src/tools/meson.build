@@ -12,6 +12,7 @@ core_sources += files(
   'dba-mend.c',
   'dba-metadata-tool.c',
   'dba-plan-tools.c',
+  'dba-procedure-tool.c',
   'dba-reach.c',
   'dba-reading-text.c',
   'dba-relation-tools.c',

@@ -23,7 +23,8 @@ SELECT SCHEMA_NAME(o.schema_id), o.name, RTRIM(o.type), o.is_ms_shipped,
        CASE WHEN c.is_hidden = 1
                  OR (c.is_sparse = 1 AND MAX(CAST(c.is_column_set AS int)) OVER () = 1)
             THEN 1 ELSE 0 END,
-       CASE WHEN c.is_computed = 1 OR c.is_column_set = 1 THEN COALESCE(made.definition, '*') END
+       CASE WHEN c.is_computed = 1 OR c.is_column_set = 1 THEN COALESCE(made.definition, '*') END,
+       SCHEMA_NAME()
 FROM meant
 JOIN sys.all_objects AS o ON o.object_id = meant.id
 LEFT JOIN sys.sql_modules AS m ON m.object_id = o.object_id

@@ -143,11 +143,6 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
   relation->is_default = g_str_equal (relation->schema, analysis->default_schema);
   relation->is_system = *object[IS_SYSTEM] == 'Y';
   relation->is_view = !relation->is_system && g_str_has_suffix (object[OBJECT_TYPE], "VIEW");
-
-  /* DUAL holds nobody's data, so it is in every scope. */
-  relation->is_function =
-      g_str_equal (relation->schema, "SYS") && g_str_equal (relation->name, "DUAL");
-  relation->is_system &= !relation->is_function;
   if (!read_columns (analysis, relation, error)
       || (relation->is_view && !read_view (analysis, relation, object[OBJECT_TYPE], error)))
     return NULL;

@@ -23,6 +23,7 @@ enum
   COLUMN_TYPE,
   IS_HIDDEN,
   EXPRESSION,
+  DEFAULT_SCHEMA,
 };
 
 static gboolean
@@ -116,6 +117,9 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
     return NULL;
 
   first = rows->pdata[0];
+  if (analysis->default_schema == NULL)
+    analysis->default_schema = g_strdup (first[DEFAULT_SCHEMA]);
+
   if (g_str_equal (first[OBJECT_TYPE], "SN"))
     dba_analysis_refuse (error, _ ("Connect to that database."),
                          _ ("The synonym “%s” leads out of this database"), name);
@@ -153,9 +157,10 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
 static gboolean
 error_is_plain (const GError *error)
 {
-  return dba_odbc_is_among (dba_error_get_engine_code (error),
-                            "102 105 130 147 156 164 174 195 205 207 208 209 229 230 262 512 515 "
-                            "1033 1205 1222 4104 4108 4145 8116 8117 8120 8127 8134 8155 8156");
+  return dba_odbc_is_among (
+      dba_error_get_engine_code (error),
+      "102 105 130 147 156 164 174 195 201 205 207 208 209 229 230 262 512 515 "
+      "1033 1205 1222 4104 4108 4145 8116 8117 8120 8127 8134 8144 8145 8155 8156");
 }
 
 static void
@@ -167,7 +172,8 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
   dba_odbc_append_grants (sql, catalog, "SELECT, VIEW DEFINITION", writes);
 }
 
-/* A parameter's name cannot be quoted, so it must be plainly one. */
+/* A parameter's name cannot be quoted, so it must be plainly one. Without an N, text would lose
+ * what the database's code page lacks. */
 static char *
 build_call (const DbaRoutine *procedure, const char *const *names, const char *const *values,
             GError **error)
@@ -187,7 +193,8 @@ build_call (const DbaRoutine *procedure, const char *const *names, const char *c
           return NULL;
         }
 
-      g_string_append_printf (sql, "%s @%s = %s", i > 0 ? "," : "", bare, values[i]);
+      g_string_append_printf (sql, "%s @%s = %s%s", i > 0 ? "," : "", bare,
+                              values[i][0] == '\'' ? "N" : "", values[i]);
     }
 
   return g_string_free (g_steal_pointer (&sql), FALSE);
