@@ -213,8 +213,16 @@
     <file>icons/scalable/actions/dba-trigger-symbolic.svg</file>
     <file>icons/scalable/actions/dba-view-symbolic.svg</file>
     <file>icons/scalable/apps/org.dbagent.App.svg</file>
+    <file>languages/dba-clickhouse.lang</file>
+    <file>languages/dba-duckdb.lang</file>
+    <file>languages/dba-flux.lang</file>
+    <file>languages/dba-googlesql.lang</file>
+    <file>languages/dba-influxql.lang</file>
+    <file>languages/dba-json.lang</file>
     <file>languages/dba-mysql.lang</file>
+    <file>languages/dba-oracle.lang</file>
     <file>languages/dba-sql.lang</file>
+    <file>languages/dba-tsql.lang</file>
     <file>llm/hosted.json</file>
     <file>llm/local.ini</file>
     <file>prompts/baseline.md</file>
@@ -265,5 +273,15 @@
     <file>themes/palette.css</file>
     <file>themes/palettes.ini</file>
     <file>themes/scheme.xml</file>
+    <file>vocabulary/clickhouse.txt</file>
+    <file>vocabulary/duckdb.txt</file>
+    <file>vocabulary/elasticsearch.txt</file>
+    <file>vocabulary/flux.txt</file>
+    <file>vocabulary/googlesql.txt</file>
+    <file>vocabulary/influxql.txt</file>
+    <file>vocabulary/mongodb.txt</file>
+    <file>vocabulary/oracle.txt</file>
+    <file>vocabulary/sql.txt</file>
+    <file>vocabulary/tsql.txt</file>
   </gresource>
 </gresources>

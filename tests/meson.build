@@ -45,7 +45,7 @@ suites = {
     'properties', 'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
-  'sql': ['index-spec', 'script', 'tidy'],
+  'sql': ['index-spec', 'script', 'split', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'csv', 'export', 'formats', 'result',
     'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',

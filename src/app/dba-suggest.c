@@ -1,5 +1,6 @@
-#include "app/dba-suggest.h"
+#include "app/dba-suggest-private.h"
 
+#include "app/dba-vocabulary.h"
 #include "sql/dba-query-scope.h"
 #include "sql/dba-quote.h"
 
@@ -7,25 +8,10 @@
 
 #define MAX_DEPTH 8
 
-/* Each list is in the order of how often its words are wanted. */
-#define OPENING_WORDS                                                                              \
-  "SELECT,WITH,INSERT INTO,UPDATE,DELETE FROM,CREATE TABLE,CREATE VIEW,CREATE INDEX,ALTER TABLE,"  \
-  "DROP TABLE,EXPLAIN,BEGIN,COMMIT,ROLLBACK"
-#define FOLLOWING_WORDS                                                                            \
-  "FROM,WHERE,AND,AS,JOIN,LEFT JOIN,ON,GROUP BY,ORDER BY,OR,LIMIT,HAVING,DESC,ASC,IN,IS NULL,"     \
-  "IS NOT NULL,NOT,LIKE,BETWEEN,WHEN,THEN,ELSE,END,SET,VALUES,SELECT,UNION,UNION ALL,INNER JOIN,"  \
-  "RIGHT JOIN,FULL JOIN,CROSS JOIN,USING,OVER,OFFSET,RETURNING,EXCEPT,INTERSECT"
-#define VALUE_WORDS                                                                                \
-  "SELECT,DISTINCT,CASE,WHEN,NOT,NULL,EXISTS,TRUE,FALSE,PARTITION BY,ORDER BY,CURRENT_DATE,"       \
-  "CURRENT_TIMESTAMP"
-#define FUNCTIONS                                                                                  \
-  "count,sum,avg,min,max,coalesce,round,cast,nullif,lower,upper,length,substr,replace,trim,abs,"   \
-  "row_number,rank,dense_rank,lag,lead"
-
 /* After these a value begins; after any other word, one has just ended. */
 #define VALUE_OPENERS                                                                              \
   "SELECT DISTINCT WHERE AND OR NOT ON BY HAVING SET CASE WHEN THEN ELSE BETWEEN LIKE ILIKE IS "   \
-  "RETURNING FROM UPDATE COLUMN ( ,"
+  "RETURNING FROM UPDATE COLUMN PREWHERE QUALIFY PRIOR ( [ ,"
 
 typedef struct
 {
@@ -47,28 +33,55 @@ suggestion_free (gpointer data)
   g_free (suggestion);
 }
 
-/* Takes @sql. @name is what the person would start to type. */
-static void
-add (Suggester *self, DbaSuggestionKind kind, const char *name, char *sql, const char *detail)
+DbaSuggestion *
+dba_suggestions_add (GPtrArray *suggestions, DbaSuggestionKind kind, const char *name, char *sql,
+                     const char *detail)
 {
-  DbaSuggestion suggestion = { kind, sql, g_strdup (detail), g_utf8_casefold (name, -1) };
+  DbaSuggestion *suggestion = g_new (DbaSuggestion, 1);
 
-  g_ptr_array_add (self->out, g_memdup2 (&suggestion, sizeof suggestion));
+  *suggestion = (DbaSuggestion){ kind, sql, g_strdup (detail), g_utf8_casefold (name, -1) };
+  g_ptr_array_add (suggestions, suggestion);
+  return suggestion;
 }
 
 static void
 add_name (Suggester *self, DbaSuggestionKind kind, const char *name, const char *detail)
 {
-  add (self, kind, name, dba_sql_quote_name (self->dialect, name), detail);
+  dba_suggestions_add (self->out, kind, name, dba_sql_quote_name (self->dialect, name), detail);
+}
+
+static gboolean
+is_lacking (GPtrArray *lists, const char *word)
+{
+  for (guint i = 0; i < lists->len; i++)
+    {
+      const DbaWordList *list = lists->pdata[i];
+
+      if (g_str_equal (list->heading, "lacks")
+          && g_ptr_array_find_with_equal_func (list->entries, word, g_str_equal, NULL))
+        return TRUE;
+    }
+
+  return FALSE;
 }
 
 static void
-add_words (Suggester *self, DbaSuggestionKind kind, const char *list)
+add_words (Suggester *self, DbaSuggestionKind kind, const char *heading)
 {
-  g_auto (GStrv) words = g_strsplit (list, ",", -1);
+  g_autoptr (GPtrArray) lists = dba_vocabulary_load ("sql");
 
-  for (char **word = words; *word != NULL; word++)
-    add (self, kind, *word, g_strdup (*word), NULL);
+  if (self->dialect->vocabulary != NULL)
+    g_ptr_array_extend_and_steal (lists, dba_vocabulary_load (self->dialect->vocabulary));
+
+  for (guint i = 0; i < lists->len; i++)
+    {
+      const DbaWordList *list = lists->pdata[i];
+
+      for (guint j = 0; g_str_equal (list->heading, heading) && j < list->entries->len; j++)
+        if (!is_lacking (lists, list->entries->pdata[j]))
+          dba_suggestions_add (self->out, kind, list->entries->pdata[j],
+                               g_strdup (list->entries->pdata[j]), NULL);
+    }
 }
 
 static gboolean
@@ -197,7 +210,7 @@ add_joins_from (Suggester *self, const DbaQuerySource *from, const DbaQuerySourc
         }
 
       if (leads_to (key, target) && sql->len > 0)
-        add (self, DBA_SUGGESTION_JOIN, sql->str, g_strdup (sql->str), NULL);
+        dba_suggestions_add (self->out, DBA_SUGGESTION_JOIN, sql->str, g_strdup (sql->str), NULL);
     }
 }
 
@@ -230,7 +243,8 @@ add_tables (Suggester *self, const char *schema)
           table->kind == DBA_TABLE_VIEW ? DBA_SUGGESTION_VIEW : DBA_SUGGESTION_TABLE;
 
       if (schema == NULL)
-        add (self, kind, table->name, dba_catalog_dup_table_name (self->catalog, table), NULL);
+        dba_suggestions_add (self->out, kind, table->name,
+                             dba_catalog_dup_table_name (self->catalog, table), NULL);
       else if (same_name (schema, table->schema))
         add_name (self, kind, table->name, NULL);
     }
@@ -281,12 +295,12 @@ suggest_value (Suggester *self)
       const DbaQuerySource *source = self->scope->sources->pdata[i];
 
       if (source->qualifier != NULL)
-        add (self, DBA_SUGGESTION_ALIAS, source->alias ?: source->name ?: "",
+        dba_suggestions_add (self->out, DBA_SUGGESTION_ALIAS, source->alias ?: source->name ?: "",
              g_strdup (source->qualifier), source->alias != NULL ? source->name : NULL);
     }
 
-  add_words (self, DBA_SUGGESTION_FUNCTION, FUNCTIONS);
-  add_words (self, DBA_SUGGESTION_KEYWORD, VALUE_WORDS);
+  add_words (self, DBA_SUGGESTION_FUNCTION, "functions");
+  add_words (self, DBA_SUGGESTION_KEYWORD, "value");
 
   for (guint i = 0; self->catalog != NULL && i < self->catalog->routines->len; i++)
     {
@@ -294,15 +308,21 @@ suggest_value (Suggester *self)
       gboolean is_near = g_strcmp0 (routine->schema, self->catalog->default_schema) == 0;
 
       if (routine->kind == DBA_ROUTINE_FUNCTION)
-        add (self, DBA_SUGGESTION_FUNCTION, routine->name,
-             dba_sql_quote_table (self->dialect, is_near ? NULL : routine->schema, routine->name),
-             routine->signature);
+        dba_suggestions_add (
+            self->out, DBA_SUGGESTION_FUNCTION, routine->name,
+            dba_sql_quote_table (self->dialect, is_near ? NULL : routine->schema, routine->name),
+            routine->signature);
     }
 }
 
 static gboolean
 expects_value (GArray *tokens, guint at)
 {
+  /* TOP 5 comes before the first value. */
+  if (dba_words_match (tokens, at - 2, "TOP")
+      || (dba_words_match (tokens, at - 4, "TOP") && dba_words_match (tokens, at - 1, ")")))
+    return g_array_index (tokens, DbaToken, at - 1).kind != DBA_TOKEN_WORD;
+
   /* A star multiplies, unless it stands for every column. */
   if (dba_words_match (tokens, at - 1, "*"))
     return !dba_words_match (tokens, at - 2, "SELECT DISTINCT , .");
@@ -315,7 +335,7 @@ static void
 suggest_at (Suggester *self, GArray *tokens, guint at)
 {
   if (at == 0 || dba_words_match (tokens, at - 1, "; EXPLAIN"))
-    add_words (self, DBA_SUGGESTION_KEYWORD, OPENING_WORDS);
+    add_words (self, DBA_SUGGESTION_KEYWORD, "opening");
   else if (at >= 2 && dba_words_match (tokens, at - 1, "."))
     suggest_member (self, &g_array_index (tokens, DbaToken, at - 2));
   else if (self->scope->wants_table)
@@ -327,7 +347,7 @@ suggest_at (Suggester *self, GArray *tokens, guint at)
       suggest_value (self);
     }
   else if (!dba_words_match (tokens, at - 1, "AS"))
-    add_words (self, DBA_SUGGESTION_KEYWORD, FOLLOWING_WORDS);
+    add_words (self, DBA_SUGGESTION_KEYWORD, "following");
 }
 
 GPtrArray *
@@ -338,6 +358,12 @@ dba_suggest (const DbaDialect *dialect, DbaCatalog *catalog, const char *before,
   g_autoptr (GArray) tokens = dba_lexer_tokenize (dialect, text, -1);
   Suggester self = { dialect, catalog, .out = g_ptr_array_new_with_free_func (suggestion_free) };
   const char *word = text + strlen (before);
+
+  if (!dba_dialect_is_sql (dialect))
+    {
+      dba_suggest_by_patterns (dialect, catalog, text, word, self.out);
+      return self.out;
+    }
 
   for (; self.at < tokens->len; self.at++)
     if (g_array_index (tokens, DbaToken, self.at).start == word)

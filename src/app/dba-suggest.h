@@ -18,13 +18,14 @@ typedef enum
 typedef struct
 {
   DbaSuggestionKind kind;
-  char *sql;    /* to insert: quoted and qualified where that is needed */
-  char *detail; /* such as a column's type; or NULL */
-  char *key;    /* private */
+  char *sql;        /* to insert: quoted and qualified where that is needed */
+  char *detail;     /* such as a column's type; or NULL */
+  char *key;        /* private */
+  guint n_replaced; /* how many characters before the word it takes the place of too */
 } DbaSuggestion;
 
 /* Whatever could stand in place of the word that lies between @before and @after, likeliest first.
- * There is nothing within a string or a comment. Any thread; @catalog may be NULL.
+ * There is nothing within a comment, or a string of SQL. Any thread; @catalog may be NULL.
  * Returns: (element-type DbaSuggestion) */
 GPtrArray *dba_suggest (const DbaDialect *dialect, DbaCatalog *catalog, const char *before,
                         const char *after);

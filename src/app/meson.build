@@ -29,9 +29,11 @@ core_sources += files(
   'dba-setting-keys.c',
   'dba-settings.c',
   'dba-slash.c',
+  'dba-suggest-patterns.c',
   'dba-suggest.c',
   'dba-text.c',
   'dba-themes.c',
   'dba-toml.cpp',
   'dba-trust.c',
+  'dba-vocabulary.c',
 )

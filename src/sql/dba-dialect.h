@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#define DBA_REQUEST_METHODS "GET HEAD POST PUT DELETE PATCH"
+
 typedef struct _DbaSelection DbaSelection;
 
 /* How a query asks for its first rows only. */
@@ -18,6 +20,7 @@ typedef struct
 {
   const char *name;
   const char *highlighting; /* the id of its definition in data/languages; NULL for plain SQL */
+  const char *vocabulary;   /* its file in data/vocabulary, for completion; or NULL */
   DbaLimitStyle limit_style;
 
   /* Only for a language that is not SQL: writes the query; see dba-selection.h. Whatever reads a
@@ -68,6 +71,7 @@ typedef struct
 
   /* All optional. Words are separated by spaces. */
   const char *batch_separator; /* alone on a line, it ends a statement */
+  const char *shell_object;    /* at the start of a line, a call of it begins a statement */
   const char *reserved;        /* what it reserves besides dba_sql_is_keyword() */
   const char *binary_open;     /* what stands round the hexadecimal digits of a binary literal */
   const char *binary_close;

@@ -423,7 +423,7 @@ follows_method (const DbaLexer *self)
     word.start--;
   word.length = end - word.start;
 
-  return end < self->at && dba_token_is_any (&word, "GET HEAD POST PUT DELETE PATCH");
+  return end < self->at && dba_token_is_any (&word, DBA_REQUEST_METHODS);
 }
 
 static DbaTokenKind

@@ -2,9 +2,11 @@
 
 #define MAX_DEPTH 24
 #define SET_OPERATORS "UNION INTERSECT EXCEPT"
-#define SOURCE_OPENERS "FROM JOIN STRAIGHT_JOIN INTO UPDATE TABLE TRUNCATE DESCRIBE REFERENCES"
+#define SOURCE_OPENERS                                                                             \
+  "FROM JOIN STRAIGHT_JOIN APPLY INTO UPDATE TABLE TRUNCATE DESCRIBE SUMMARIZE REFERENCES"
 #define CLAUSES                                                                                    \
-  "SELECT FROM WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET SET VALUES RETURNING UPDATE INTO"
+  "SELECT FROM WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET SET VALUES RETURNING UPDATE INTO "     \
+  "PREWHERE QUALIFY"
 
 /* The tokens from @start up to @end. */
 typedef struct
@@ -137,6 +139,22 @@ rename_columns (Range list, DbaQuerySource *source)
   read_list (&list, source->columns);
 }
 
+/* GoogleSQL quotes a whole path, as in `project.dataset.table`. */
+static void
+split_path (const DbaDialect *dialect, DbaQuerySource *source)
+{
+  g_auto (GStrv) parts = g_strsplit (source->name ?: "", ".", -1);
+  guint n = g_strv_length (parts);
+
+  if (!dialect->triple_quotes || n < 2)
+    return;
+
+  g_free (source->schema);
+  g_free (source->name);
+  source->schema = g_strdup (parts[n - 2]);
+  source->name = g_strdup (parts[n - 1]);
+}
+
 static void
 read_source (const Range *range, guint i, GPtrArray *sources)
 {
@@ -170,13 +188,15 @@ read_source (const Range *range, guint i, GPtrArray *sources)
           source->schema = dup_name (range, i);
         }
       source->name = dup_name (range, i);
+      split_path (range->dialect, source);
       naming = i;
       i += is (range, i + 1, "("); /* a function's arguments, or INSERT's columns */
     }
 
   i = step (range, i);
   i += is (range, i, "AS");
-  if (i < range->end && dba_words_is_name (range->tokens, i))
+  if (i < range->end && dba_words_is_name (range->tokens, i)
+      && !is (range, i, range->dialect->reserved ?: ""))
     {
       source->alias = dup_name (range, i);
       naming = i;
@@ -201,7 +221,7 @@ opens_source (const Range *range, guint i, guint clause)
       && dba_words_match (range->tokens, range->start - 2, "EXTRACT SUBSTRING TRIM OVERLAY"))
     return FALSE;
 
-  return is (range, i, SOURCE_OPENERS) && !is (range, i - 1, "DISTINCT DO FOR KEY .");
+  return is (range, i, SOURCE_OPENERS) && !is (range, i - 1, "DISTINCT DO FOR KEY ARRAY .");
 }
 
 static void

@@ -2,6 +2,15 @@
 
 #include "sql/dba-lexer.h"
 
+/* As in {pwd: "…"} and {"password": "…"}. */
+static gboolean
+is_password_key (const DbaDialect *dialect, const DbaToken *token)
+{
+  g_autofree char *name = dba_dialect_is_sql (dialect) ? NULL : dba_token_dup_name (token, dialect);
+
+  return g_strcmp0 (name, "pwd") == 0 || g_strcmp0 (name, "password") == 0;
+}
+
 char *
 dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize length)
 {
@@ -15,7 +24,10 @@ dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize leng
   dba_lexer_init (&lexer, dialect, sql, length);
   while (dba_lexer_next (&lexer, &token))
     {
-      if (token.kind == DBA_TOKEN_STRING && (is_next || is_account))
+      /* Oracle's password is a name. */
+      if ((token.kind == DBA_TOKEN_STRING && (is_next || is_account))
+          || (dialect->folds_to_upper && is_account && dba_token_is_name (&token)
+              && dba_token_is_any (&previous, "BY REPLACE")))
         g_string_append (copy, "'***'");
       else
         g_string_append_len (copy, token.start, token.length);
@@ -26,7 +38,8 @@ dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize leng
           (dba_token_is (&previous, "IDENTIFIED") && dba_token_is_any (&token, "BY WITH VIA"))
           || (dba_token_is (&previous, "PASSWORD") && dba_token_is (&token, "FOR"));
       is_next = dba_token_is_any (&token, "PASSWORD MASTER_PASSWORD SOURCE_PASSWORD")
-                || (is_next && dba_token_is_any (&token, "= ("));
+                || is_password_key (dialect, &token)
+                || (is_next && dba_token_is_any (&token, "= ( :"));
       previous = token;
     }
 

@@ -135,6 +135,21 @@ follow (Splitter *self, const DbaToken *token)
   self->last_end = token->start + token->length;
 }
 
+/* Consoles and shells need no semicolon before GET /orders or db.orders on a line of its own. */
+static gboolean
+opens_statement (const Splitter *self, const DbaToken *token)
+{
+  const DbaDialect *dialect = self->lexer.dialect;
+
+  if (self->first == NULL || dba_dialect_is_sql (dialect)
+      || memchr (self->last_end, '\n', token->start - self->last_end) == NULL)
+    return FALSE;
+  if (dialect->request_lines)
+    return dba_token_is_any (token, DBA_REQUEST_METHODS);
+
+  return dba_token_is_any (token, dialect->shell_object ?: "") && next_is_any (self, ". [");
+}
+
 static gboolean
 read_delimiter_command (Splitter *self, const DbaToken *token)
 {
@@ -198,6 +213,9 @@ dba_sql_split (const DbaDialect *dialect, const char *script, gssize length)
           end_statement (&self);
           continue;
         }
+
+      if (opens_statement (&self, &token))
+        end_statement (&self);
 
       delimiter = find_delimiter (&self, &token);
       if (delimiter != NULL)

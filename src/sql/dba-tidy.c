@@ -15,7 +15,7 @@
 #define JOIN_WORDS "JOIN INNER LEFT RIGHT FULL CROSS NATURAL OUTER"
 #define CLAUSES                                                                                    \
   "SELECT FROM WHERE GROUP HAVING WINDOW ORDER LIMIT UNION INTERSECT EXCEPT VALUES SET RETURNING " \
-  "INSERT UPDATE DELETE " JOIN_WORDS
+  "PREWHERE QUALIFY INSERT UPDATE DELETE " JOIN_WORDS
 #define COMPARISONS "= < > <= >= <> !="
 
 /* Reserved in every dialect, so none can be a table's name, whose case may matter. */
@@ -31,7 +31,8 @@ typedef struct
 {
   GArray *tokens;
   GString *out;
-  const char *copied; /* the end of the last token that was written */
+  const char *copied;   /* the end of the last token that was written */
+  gboolean capitalises; /* not where a keyword may be a name whose case matters */
 } Tidier;
 
 static gboolean
@@ -59,6 +60,8 @@ opens_clause (Tidier *self, guint i)
 {
   if (!is (self, i, CLAUSES) || is (self, i - 1, ". AS FOR DO KEY WITHIN CHARACTER " JOIN_WORDS))
     return FALSE;
+  if (is (self, i, "JOIN"))
+    return !is (self, i - 1, "ARRAY ASOF SEMI ANTI ANY ALL HASH LOOP MERGE");
   if (is (self, i, "FROM"))
     return !is (self, i - 1, "DELETE DISTINCT");
   if (is (self, i, "VALUES"))
@@ -90,17 +93,29 @@ break_line (Tidier *self, int indent)
   g_string_append_printf (self->out, "\n%*s", indent, "");
 }
 
+/* The lexer cuts a symbol such as =>, @> or =~ in two. */
+static gboolean
+continues_symbol (Tidier *self, guint i)
+{
+  const DbaToken *token = i > 0 && i < self->tokens->len ? get_token (self, i) : NULL;
+
+  return token != NULL && token->kind == DBA_TOKEN_OPERATOR && token[-1].kind == DBA_TOKEN_OPERATOR
+         && token[-1].start + token[-1].length == token->start && !is (self, i, "+ -");
+}
+
 /* Whether two tokens touch can matter, as in N'text' or MySQL's count(*), so it mostly stays. */
 static gboolean
 wants_space (Tidier *self, guint i)
 {
   if (is (self, i, ", )") || is (self, i - 1, "("))
     return FALSE;
-  if (is (self, i, ">") && is (self, i - 1, "="))
-    return get_token (self, i)->start > self->copied;
 
-  return get_token (self, i)->start > self->copied || is (self, i - 1, ", " COMPARISONS)
-         || is (self, i, COMPARISONS);
+  if (continues_symbol (self, i))
+    return FALSE;
+
+  return get_token (self, i)->start > self->copied || is (self, i - 1, ",")
+         || (is (self, i - 1, COMPARISONS) && !continues_symbol (self, i - 1))
+         || (is (self, i, COMPARISONS) && !continues_symbol (self, i + 1));
 }
 
 /* Writes a token, on a new line if @new_line is set. Space that holds a comment is kept whole, as
@@ -122,7 +137,9 @@ write_token (Tidier *self, guint i, int indent, gboolean new_line)
     g_string_append_c (self->out, ' ');
 
   for (gsize j = 0; j < token->length; j++)
-    g_string_append_c (self->out, capitalise ? g_ascii_toupper (token->start[j]) : token->start[j]);
+    g_string_append_c (self->out, capitalise && self->capitalises
+                                      ? g_ascii_toupper (token->start[j])
+                                      : token->start[j]);
   self->copied = token->start + token->length;
 }
 
@@ -188,7 +205,9 @@ char *
 dba_sql_tidy (const DbaDialect *dialect, const char *script)
 {
   g_autoptr (GArray) spans = dba_sql_split (dialect, script, -1);
-  Tidier self = { .out = g_string_new (NULL), .copied = script };
+  Tidier self = { .out = g_string_new (NULL),
+                  .copied = script,
+                  .capitalises = !dialect->keeps_case };
 
   for (guint i = 0; i < spans->len; i++)
     {

@@ -1,5 +1,6 @@
 #include "app/dba-core.h"
 #include "app/dba-suggest.h"
+#include "support/test-dialects.h"
 #include "support/test-support.h"
 
 #include <string.h>
@@ -61,6 +62,19 @@ static const struct Case
   { "/suggest/parameter", "SELECT * FROM orders WHERE id = :|to|", ";" },
 };
 
+/* These have the same tables, in another engine's language. */
+static const struct Foreign
+{
+  const char *engine;
+  struct Case c;
+} foreign[] = {
+  { "sqlserver", { "/suggest/tsql/top", "SELECT TOP 5 |tot| FROM orders", "total;" } },
+  { "sqlserver",
+    { "/suggest/tsql/apply", "SELECT * FROM orders |cross|", "CROSS JOIN, CROSS APPLY;" } },
+  { "sqlserver", { "/suggest/tsql/no-limit", "SELECT * FROM orders |li|", "LIKE;" } },
+  { "oracle", { "/suggest/oracle/function", "SELECT |nv| FROM dual", "nvl, nvl2;" } },
+};
+
 static DbaCatalog *
 load_catalog (void)
 {
@@ -80,12 +94,11 @@ load_catalog (void)
 }
 
 static void
-test_case (gconstpointer data)
+check (const struct Case *c, const DbaDialect *dialect)
 {
-  const struct Case *c = data;
   g_autoptr (DbaCatalog) catalog = load_catalog ();
   g_auto (GStrv) parts = g_strsplit (c->text, "|", 3);
-  g_autoptr (GPtrArray) all = dba_suggest (catalog->dialect, catalog, parts[0], parts[2]);
+  g_autoptr (GPtrArray) all = dba_suggest (dialect, catalog, parts[0], parts[2]);
   g_autoptr (GPtrArray) matches = dba_suggestions_filter (all, parts[1], 100);
   g_autoptr (GString) found = g_string_new (NULL);
 
@@ -95,6 +108,20 @@ test_case (gconstpointer data)
   g_string_append_c (found, ';');
 
   g_assert_cmpstr (g_string_truncate (found, strlen (c->expected))->str, ==, c->expected);
+}
+
+static void
+test_case (gconstpointer data)
+{
+  check (data, &dba_dialect_sqlite);
+}
+
+static void
+test_foreign (gconstpointer data)
+{
+  const struct Foreign *f = data;
+
+  check (&f->c, dba_test_get_dialect (f->engine));
 }
 
 /* A statement passes through every half-written state as it is typed. */
@@ -130,6 +157,8 @@ main (int argc, char *argv[])
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].path, &cases[i], test_case);
+  for (gsize i = 0; i < G_N_ELEMENTS (foreign); i++)
+    g_test_add_data_func (foreign[i].c.path, &foreign[i], test_foreign);
   g_test_add_func ("/suggest/half-written", test_half_written);
 
   return g_test_run ();

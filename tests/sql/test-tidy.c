@@ -23,6 +23,11 @@ static const struct Case
     "with a as (select 1 from t) select * from a where x in (select y from u)",
     "WITH a AS (\n  SELECT 1\n  FROM t\n)\nSELECT *\nFROM a\nWHERE x IN (\n  SELECT y\n  FROM "
     "u\n)" },
+  { "/tidy/long-symbols", &dba_dialect_duckdb, "select a@>b, a<@b, c=-1",
+    "SELECT a@>b, a<@b, c = -1" },
+  { "/tidy/names-like-keywords", &dba_dialect_clickhouse,
+    "select t.a, `b` as values from t left array join c",
+    "select t.a, `b` as values\nfrom t\nleft array join c" },
   { "/tidy/comments", &dba_dialect_sqlite,
     "-- one\nselect a -- why\n, b from t; -- two\ndelete from t",
     "-- one\nSELECT a -- why\n, b\nFROM t; -- two\nDELETE FROM t" },

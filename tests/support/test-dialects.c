@@ -3,6 +3,7 @@
 #include "base/dba-error.h"
 #include "engines/bigquery/dba-bigquery-statements.h"
 #include "engines/clickhouse/dba-clickhouse-statements.h"
+#include "engines/dba-engines.h"
 #include "engines/duckdb/dba-duckdb-statements.h"
 #include "engines/odbc/dba-odbc-statements.h"
 #include "engines/oracle/dba-oracle-statements.h"
@@ -126,5 +127,9 @@ dba_test_parse_view (const char *id, const char *definition, GError **error)
 const DbaDialect *
 dba_test_get_dialect (const char *id)
 {
+  for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
+    if (g_str_equal ((*engine)->id, id))
+      return (*engine)->dialect;
+
   return find_subject (id)->engine.dialect;
 }

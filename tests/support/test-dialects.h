@@ -14,4 +14,5 @@ DbaAnalysis *dba_test_analyze (const char *id, DbaIntent intent, const char *sql
 /* The QUERY of that view. */
 DbaNode *dba_test_parse_view (const char *id, const char *definition, GError **error);
 
+/* Of any engine. */
 const DbaDialect *dba_test_get_dialect (const char *id);

@@ -16,6 +16,24 @@ static const struct Case
   { "/language/backslash-escapes", &dba_dialect_mysql, "'it\\'s' x \"y\" # z",
     "'it\\'s'|\"y\"|# z|" },
   { "/language/dashes", &dba_dialect_mysql, "a--b -- c", "-- c|" },
+  { "/language/duckdb", &dba_dialect_duckdb, "from t qualify [1, a] = $x$it's$x$ b",
+    "from|qualify|1|$x$it's$x$|" },
+  { "/language/clickhouse", &dba_dialect_clickhouse, "t final \"order\" {n:UInt8} 'a\\'b' // c",
+    "final|{n:UInt8}|'a\\'b'|// c|" },
+  { "/language/googlesql", &dba_dialect_bigquery, "`a.order` r'\\d' b '''it's''' c @n # d",
+    "r'\\d'|'''it's'''|@n|# d|" },
+  { "/language/tsql", &dba_dialect_tsql, "top 5 [it's]] order] N'C:\\' #order @n /* /* */ */ a",
+    "top|5|N'C:\\'|@n|/* /* */ */|" },
+  { "/language/oracle", &dba_dialect_oracle, "q'[it's]' a q'!it's!' b connect sysdate",
+    "q'[it's]'|q'!it's!'|connect|sysdate|" },
+  { "/language/shell", &(DbaDialect){ .highlighting = "dba-json" },
+    "db.order.find({a: {$gt: 1}, 'b': \"//\"}) // c", "db|find|a|$gt|1|'b'|\"//\"|// c|" },
+  { "/language/request", &(DbaDialect){ .highlighting = "dba-json" },
+    "GET /*/_search\n{\"size\": 0}", "GET|\"size\"|0|" },
+  { "/language/flux", &(DbaDialect){ .highlighting = "dba-flux" },
+    "a |> range(start: -1h30m) r.b =~ /\"/ c", "|>|range|start|1h30m|/\"/|" },
+  { "/language/influxql", &(DbaDialect){ .highlighting = "dba-influxql" },
+    "SHOW TAG KEYS \"from\" a > 7d AND b =~ /'/ c", "SHOW|TAG|KEYS|7d|AND|/'/|" },
   { "/language/parameters", &dba_dialect_postgres, "a = :city, b = $1, c::mood", ":city|$1|" },
 };
 
@@ -51,6 +69,10 @@ test_fences (void)
   g_assert_true (dba_language_is_sql (dba_language_get_for_fence ("postgresql", "")));
   g_assert_true (dba_language_is_sql (dba_language_get_for_fence ("", " Select 1")));
   g_assert_false (dba_language_is_sql (dba_language_get_for_fence ("", "Selected rows")));
+  g_assert_cmpstr (gtk_source_language_get_id (dba_language_get_for_fence ("sql", "db.a.find()")),
+                   ==, "dba-json");
+  g_assert_cmpstr (gtk_source_language_get_id (dba_language_get_for_fence ("sql", "DELETE FROM a")),
+                   ==, "dba-sql");
   g_assert_cmpstr (gtk_source_language_get_id (dba_language_get_for_fence ("py", "")), ==,
                    "python3");
 }

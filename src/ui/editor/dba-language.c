@@ -5,12 +5,47 @@ static const struct
 {
   const char *written, *id;
 } aliases[] = {
-  { "bash", "sh" },           { "console", "sh" },       { "javascript", "js" },
-  { "mariadb", "dba-mysql" }, { "mysql", "dba-mysql" },  { "pgsql", "dba-sql" },
-  { "plpgsql", "dba-sql" },   { "postgres", "dba-sql" }, { "postgresql", "dba-sql" },
-  { "psql", "dba-sql" },      { "py", "python3" },       { "python", "python3" },
-  { "shell", "sh" },          { "sql", "dba-sql" },      { "sqlite", "dba-sql" },
-  { "tsql", "dba-sql" },      { "yml", "yaml" },
+  { "bash", "sh" },
+  { "bigquery", "dba-googlesql" },
+  { "clickhouse", "dba-clickhouse" },
+  { "console", "sh" },
+  { "duckdb", "dba-duckdb" },
+  { "elasticsearch", "dba-json" },
+  { "flux", "dba-flux" },
+  { "googlesql", "dba-googlesql" },
+  { "influxql", "dba-influxql" },
+  { "javascript", "js" },
+  { "mariadb", "dba-mysql" },
+  { "mongo", "dba-json" },
+  { "mongodb", "dba-json" },
+  { "mongosh", "dba-json" },
+  { "mssql", "dba-tsql" },
+  { "mysql", "dba-mysql" },
+  { "oracle", "dba-oracle" },
+  { "pgsql", "dba-sql" },
+  { "plpgsql", "dba-sql" },
+  { "plsql", "dba-oracle" },
+  { "postgres", "dba-sql" },
+  { "postgresql", "dba-sql" },
+  { "psql", "dba-sql" },
+  { "py", "python3" },
+  { "python", "python3" },
+  { "shell", "sh" },
+  { "sql", "dba-sql" },
+  { "sqlite", "dba-sql" },
+  { "t-sql", "dba-tsql" },
+  { "tsql", "dba-tsql" },
+  { "yml", "yaml" },
+};
+
+/* A statement is fenced as "sql" whatever its engine, so these go by how it begins. */
+static const struct
+{
+  const char *pattern, *id;
+} openings[] = {
+  { "\\A\\s*(\\{\\s*[\"'$]|\\{\\s*\\w+\\s*:|\\[\\s*\\{|db\\.|(GET|POST|PUT|DELETE) +[/_])",
+    "dba-json" },
+  { "\\A\\s*(from\\s*\\(\\s*bucket|import \")", "dba-flux" },
 };
 
 /* The default manager's search path cannot be changed once anyone has used it. */
@@ -32,7 +67,8 @@ get_language (const char *id)
 GtkSourceLanguage *
 dba_language_get_sql (const DbaDialect *dialect)
 {
-  return get_language (dialect != NULL && dialect->backslash_escapes ? "dba-mysql" : "dba-sql");
+  return get_language (dialect != NULL && dialect->highlighting != NULL ? dialect->highlighting
+                                                                        : "dba-sql");
 }
 
 GtkSourceLanguage *
@@ -42,6 +78,10 @@ dba_language_get_for_fence (const char *word, const char *code)
       && g_regex_match_simple ("^\\s*(select|with|insert|update|delete|create|alter|explain)\\s",
                                code, G_REGEX_CASELESS, 0))
     return dba_language_get_sql (NULL);
+
+  for (gsize i = 0; g_str_equal (word, "sql") && i < G_N_ELEMENTS (openings); i++)
+    if (g_regex_match_simple (openings[i].pattern, code, G_REGEX_RAW, 0))
+      return get_language (openings[i].id);
 
   for (gsize i = 0; i < G_N_ELEMENTS (aliases); i++)
     if (g_str_equal (word, aliases[i].written))
@@ -53,5 +93,5 @@ dba_language_get_for_fence (const char *word, const char *code)
 gboolean
 dba_language_is_sql (GtkSourceLanguage *language)
 {
-  return language == get_language ("dba-sql") || language == get_language ("dba-mysql");
+  return language != NULL && g_str_has_prefix (gtk_source_language_get_id (language), "dba-");
 }

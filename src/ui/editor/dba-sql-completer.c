@@ -138,6 +138,14 @@ populate_async (GtkSourceCompletionProvider *provider, GtkSourceCompletionContex
   g_task_run_in_thread (task, suggest_worker);
 }
 
+static gboolean
+is_complete (const DbaSuggestion *suggestion, const char *typed)
+{
+  return g_ascii_strcasecmp (g_utf8_offset_to_pointer (suggestion->sql, suggestion->n_replaced),
+                             typed)
+         == 0;
+}
+
 static void
 refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
           GListModel *model)
@@ -148,9 +156,7 @@ refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *con
   g_autoptr (GPtrArray) proposals = g_ptr_array_new_with_free_func (g_object_unref);
 
   /* A number is no name, and a word that is complete needs no help. */
-  if (g_ascii_isdigit (*typed)
-      || (matches->len == 1
-          && g_ascii_strcasecmp (((DbaSuggestion *) matches->pdata[0])->sql, typed) == 0))
+  if (g_ascii_isdigit (*typed) || (matches->len == 1 && is_complete (matches->pdata[0], typed)))
     g_ptr_array_set_size (matches, 0);
 
   for (guint i = 0; i < matches->len; i++)
@@ -182,7 +188,8 @@ populate_finish (GtkSourceCompletionProvider *provider, GAsyncResult *result, GE
   return model;
 }
 
-/* A dot, or the space after ON, where a whole condition can be offered. */
+/* A dot, the start of an operator or a step, or the space after ON, where a whole condition can be
+ * offered. */
 static gboolean
 is_trigger (GtkSourceCompletionProvider *provider, const GtkTextIter *iter, gunichar typed)
 {
@@ -191,6 +198,9 @@ is_trigger (GtkSourceCompletionProvider *provider, const GtkTextIter *iter, guni
 
   gtk_text_iter_backward_chars (&start, 4);
   last = gtk_text_iter_get_text (&start, iter);
+
+  if (!dba_dialect_is_sql (DBA_SQL_COMPLETER (provider)->dialect))
+    return typed == '.' || typed == '$' || g_str_has_suffix (last, "|> ");
 
   return typed == '.' || g_ascii_strcasecmp (last, " ON ") == 0;
 }
@@ -215,11 +225,13 @@ static void
 activate (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
           GtkSourceCompletionProposal *proposal)
 {
+  const DbaSuggestion *suggestion = DBA_PROPOSAL (proposal)->suggestion;
   GtkTextIter start, end;
 
   get_word_bounds (DBA_SQL_COMPLETER (provider), context, &start, &end);
+  gtk_text_iter_backward_chars (&start, (int) suggestion->n_replaced);
   dba_sql_edits_replace (gtk_text_iter_get_buffer (&start), gtk_text_iter_get_offset (&start),
-                         gtk_text_iter_get_offset (&end), DBA_PROPOSAL (proposal)->suggestion->sql);
+                         gtk_text_iter_get_offset (&end), suggestion->sql);
 }
 
 static void

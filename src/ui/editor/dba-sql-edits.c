@@ -22,10 +22,10 @@ skip_char (GtkTextIter *iter, gunichar wanted)
 }
 
 static gboolean
-skip_comment_mark (GtkTextIter *iter)
+skip_comment_mark (GtkTextIter *iter, const char *mark)
 {
   for (int i = 0; i < 2; i++)
-    if (!skip_char (iter, '-'))
+    if (!skip_char (iter, mark[i]))
       return FALSE;
 
   skip_char (iter, ' ');
@@ -33,8 +33,9 @@ skip_comment_mark (GtkTextIter *iter)
 }
 
 void
-dba_sql_edits_toggle_comment (GtkTextBuffer *buffer)
+dba_sql_edits_toggle_comment (GtkTextBuffer *buffer, const DbaDialect *dialect)
 {
+  const char *mark = dialect->dashes_are_plain ? "// " : "-- ";
   gboolean all_comments = TRUE;
   GtkTextIter start, end;
   int first = 0, last = 0;
@@ -46,7 +47,7 @@ dba_sql_edits_toggle_comment (GtkTextBuffer *buffer)
   last = gtk_text_iter_get_line (&end);
 
   for (int line = first; line <= last && all_comments; line++)
-    all_comments = !find_first_word (buffer, line, &start) || skip_comment_mark (&start);
+    all_comments = !find_first_word (buffer, line, &start) || skip_comment_mark (&start, mark);
 
   gtk_text_buffer_begin_user_action (buffer);
   for (int line = first; line <= last; line++)
@@ -55,10 +56,10 @@ dba_sql_edits_toggle_comment (GtkTextBuffer *buffer)
         continue;
 
       end = start;
-      if (all_comments && skip_comment_mark (&end))
+      if (all_comments && skip_comment_mark (&end, mark))
         gtk_text_buffer_delete (buffer, &start, &end);
       else
-        gtk_text_buffer_insert (buffer, &start, "-- ", -1);
+        gtk_text_buffer_insert (buffer, &start, mark, -1);
     }
   gtk_text_buffer_end_user_action (buffer);
 }

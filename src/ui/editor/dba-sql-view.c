@@ -170,7 +170,9 @@ dba_sql_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnaps
 static void
 toggle_comment_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  dba_sql_edits_toggle_comment (get_buffer (DBA_SQL_VIEW (widget)));
+  DbaSqlView *self = DBA_SQL_VIEW (widget);
+
+  dba_sql_edits_toggle_comment (get_buffer (self), self->dialect);
 }
 
 static void
