@@ -227,6 +227,7 @@
     <file>llm/local.ini</file>
     <file>prompts/baseline.md</file>
     <file>prompts/dialects/atlas.md</file>
+    <file>prompts/dialects/bigquery.md</file>
     <file>prompts/dialects/clickhouse.md</file>
     <file>prompts/dialects/documentdb.md</file>
     <file>prompts/dialects/elasticsearch.md</file>

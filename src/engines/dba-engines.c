@@ -11,6 +11,7 @@ extern const DbaEngine dba_mongodb_engine;
 extern const DbaEngine dba_atlas_engine;
 extern const DbaEngine dba_documentdb_engine;
 extern const DbaEngine dba_elasticsearch_engine;
+extern const DbaEngine dba_bigquery_engine;
 
 static const DbaEngine *const engines[] = {
   /* In the order in which the connection form offers them. */
@@ -25,6 +26,7 @@ static const DbaEngine *const engines[] = {
   &dba_atlas_engine,
   &dba_documentdb_engine,
   &dba_elasticsearch_engine,
+  &dba_bigquery_engine,
   NULL,
 };
 

@@ -79,8 +79,14 @@ fail_to_enter (Clickhouse *self, guint status, const char *text, GError **error)
   gboolean is_login = number == 192 || number == 193 || number == 194 || number == 516;
 
   if (number == 0)
-    return dba_web_fail_status (
-        self->web, status, status == 200 ? _ ("What answers is not ClickHouse.") : message, error);
+    {
+      dba_web_fail_status (self->web, status,
+                           status == 200 ? _ ("What answers is not ClickHouse.") : message, error);
+      if (status != 401 && status != 403)
+        dba_error_set_hint (error, _ ("Use the port of its HTTP interface: usually 8123, or 8443 "
+                                      "with TLS."));
+      return FALSE;
+    }
 
   /* Newer servers go on for a page about how to reset a password. */
   message[strcspn (message, "\n")] = '\0';
