@@ -1,6 +1,7 @@
 """The system tools that measure, export, back up and discover."""
 
 import json
+import os
 import shutil
 import signal
 import socket
@@ -130,6 +131,25 @@ def test_a_backup_restores_to_equal_data(tool, database, tmp_path):
         assert restored.list_tables() == ["payroll", "people"]
         for sql in ("SELECT *, email IS NULL FROM people ORDER BY id", "SELECT * FROM payroll"):
             assert restored.run(sql) == database.run(sql) != ""
+
+
+@pytest.mark.parametrize("database", ["postgres", "mysql"], indirect=True)
+@pytest.mark.parametrize("way", ["tls", "socket", "tunnel"])
+def test_a_backup_goes_the_way_of_its_connection(tool, database, environment, tmp_path, way):
+    folder = os.environ["DBA_TEST_SOCKETS"]
+    database.url = database.url.replace("127.0.0.1", "localhost")
+    if way == "tls":
+        database.url += f"?sslmode=verify-full&sslrootcert={folder}/ca.crt"
+    elif way == "socket":
+        database.url += f"?host={folder}" + ("/mariadb.sock" if database.engine == "mysql" else "")
+    else:
+        gateway = os.environ.get("DBA_TEST_SSH") or pytest.skip("no OpenSSH server")
+        (tmp_path / "hosts").write_text(f"gateway {Path(folder, 'ssh-host.pub').read_text()}")
+        replace_program(environment, tmp_path, "ssh",
+                        f"exec {shutil.which('ssh')} -F none -o HostKeyAlias=gateway "
+                        f'-o UserKnownHostsFile={tmp_path}/hosts "$@"')
+        database.url += f"?ssh={gateway}&ssh_key={os.environ['DBA_TEST_SSH_KEY']}"
+    assert "a@example.com" in Path(tool("backup")["data"]["path"]).read_text()
 
 
 @pytest.mark.parametrize("database, program", [("postgres", "pg_dump"), ("mysql", "mariadb-dump")],

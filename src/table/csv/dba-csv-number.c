@@ -101,17 +101,30 @@ copy_word (DbaCsvNumber *self, const Scanner *in)
   return FALSE;
 }
 
+/* Accounts write (20.00) and 20.00- for -20.00. */
+static gboolean
+take_ledger_minus (Scanner *in)
+{
+  if (in->end[-1] != '-' && (in->end[-1] != ')' || !take (in, "(")))
+    return FALSE;
+
+  in->end--;
+  return TRUE;
+}
+
 gboolean
 dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
 {
   Scanner in = { cell->text, cell->text + cell->length };
+  gboolean is_ledger = FALSE;
 
   if (cell->length == 0 || cell->length > DBA_CSV_MAX_NUMBER_BYTES)
     return FALSE;
 
   self->length = self->scale = 0;
   self->has_exponent = self->is_grouped = self->is_doubtful = FALSE;
-  if (take (&in, "-") || take (&in, MINUS_SIGN))
+  is_ledger = take_ledger_minus (&in);
+  if (is_ledger || take (&in, "-") || take (&in, MINUS_SIGN))
     self->text[self->length++] = '-';
   else
     self->is_doubtful = take (&in, "+");
@@ -135,6 +148,8 @@ dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
   if (in.at < in.end && g_ascii_tolower (*in.at) == 'e' && !copy_exponent (self, &in))
     return FALSE;
 
+  /* (12) is as likely a footnote, or an area code. */
+  self->is_doubtful |= is_ledger && self->scale == 0 && !self->is_grouped;
   self->text[self->length] = '\0';
   return in.at == in.end;
 }

@@ -4,7 +4,7 @@
 
 #define DBA_CSV_MAX_NUMBER_BYTES 80
 
-/* A number as people write it: -1,234.50, 1.234,5, 1 234,5, 1.5e-7 or NaN. */
+/* A number as people write it: -1,234.50, 1.234,5, 1 234,5, (1.50), 1.5e-7 or NaN. */
 typedef struct
 {
   char text[DBA_CSV_MAX_NUMBER_BYTES + 2]; /* as -1234.50, with a NUL */
