@@ -171,6 +171,7 @@
     <file>guard/elasticsearch-aggregations.txt</file>
     <file>guard/elasticsearch-keys.txt</file>
     <file>guard/elasticsearch-queries.txt</file>
+    <file>guard/flux-functions.txt</file>
     <file>guard/mysql-can-write.sql</file>
     <file>guard/mysql-catalogs.txt</file>
     <file>guard/mysql-functions.txt</file>
@@ -231,6 +232,8 @@
     <file>prompts/dialects/clickhouse.md</file>
     <file>prompts/dialects/documentdb.md</file>
     <file>prompts/dialects/elasticsearch.md</file>
+    <file>prompts/dialects/flux.md</file>
+    <file>prompts/dialects/influxdb.md</file>
     <file>prompts/dialects/mongodb.md</file>
     <file>prompts/dialects/mysql.md</file>
     <file>prompts/dialects/odbc.md</file>

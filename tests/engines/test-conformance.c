@@ -213,7 +213,10 @@ observe (const DbaTestCase *c, gboolean is_running)
       g_autofree char *rows =
           dba_test_run (observer, DBA_SESSION_OWN, &(DbaStatement){ c->expected }, NULL, &error);
 
-      if (!succeeded (c, error) || (*rows != '\0') == is_running)
+      if (!succeeded (c, error)
+          || (c->parameters->len > 0 ? strstr (rows, c->parameters->pdata[0]) != NULL
+                                     : *rows != '\0')
+                 == is_running)
         return;
     }
 

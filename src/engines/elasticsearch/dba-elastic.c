@@ -26,6 +26,7 @@ select_hits (const DbaSelection *selection)
 const DbaDialect dba_dialect_elastic = {
   .name = "Query DSL",
   .highlighting = "dba-json",
+  .vocabulary = "elasticsearch",
   .select = select_hits,
   .name_quote = '"',
   .double_quoted_strings = TRUE,
