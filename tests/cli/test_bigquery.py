@@ -188,6 +188,18 @@ def test_a_look_at_a_table_is_free(fake, tool, query):
     assert not fake.asked("insert")
 
 
+@pytest.mark.parametrize("sql, is_free", [
+    ("SELECT * FROM orders", True), ("SELECT * FROM `shop.sales.live` LIMIT 5", True),
+    ("SELECT * FROM live", False), ("SELECT * FROM live LIMIT 6", False),
+    ("SELECT * FROM `ord*`", False), ("SELECT n FROM orders WHERE n > 1", False),
+    ("SELECT n, n FROM orders", False), ("SELECT DISTINCT n FROM orders", False)])
+def test_a_preview_stands_in_only_for_the_same_rows(fake, query, sql, is_free):
+    fake.add_table("orders", {"n": "INTEGER"}, numRows="5")
+    fake.add_table("live", {"n": "INTEGER"}, numRows="5", streamingBuffer={})
+    query(sql)
+    assert (len(fake.asked("data")), len(fake.asked("insert"))) == (is_free, not is_free)
+
+
 def test_without_a_preview_only_what_was_asked_for_is_billed(fake, tool):
     fake.add_table("orders", {"n": "STRING"})
     fake.script["data"] = [failure(403, "accessDenied", "It has a row access policy")] * 9

@@ -98,28 +98,39 @@ find_table (DbaBigqueryPreview *self, DbaBigquery *api, GStrv parts, gboolean is
   return TRUE;
 }
 
+/* Returns: where the statement ends without its LIMIT; 0 if that is not a plain count. */
+static guint
+read_limit (DbaBigqueryPreview *self, const DbaTokens *tokens)
+{
+  g_autofree char *digits = dba_tokens_dup_text (tokens, tokens->length - 1, tokens->length);
+
+  self->limit = G_MAXUINT64;
+  if (!dba_tokens_are (tokens, tokens->length - 2, "LIMIT"))
+    return tokens->length;
+
+  return g_ascii_string_to_unsigned (digits, 10, 1, G_MAXINT64, &self->limit, NULL)
+             ? tokens->length - 2
+             : 0;
+}
+
 DbaBigqueryPreview *
 dba_bigquery_preview_new (DbaBigquery *api, const DbaStatement *statement)
 {
   g_autoptr (DbaTokens) tokens = dba_tokens_new (DIALECT, statement->sql, NULL);
   g_autoptr (DbaBigqueryPreview) self = g_new0 (DbaBigqueryPreview, 1);
-  g_autofree char *digits = NULL;
   g_auto (GStrv) columns = NULL;
   g_auto (GStrv) table = NULL;
   guint from = 0;
 
   /* In a session, a name may be a temporary table's or a variable's. */
   if (tokens == NULL || api->session_id != NULL || statement->n_parameters > 0
-      || !dba_tokens_are (tokens, 0, "SELECT")
-      || !dba_tokens_are (tokens, tokens->length - 2, "LIMIT"))
+      || !dba_tokens_are (tokens, 0, "SELECT"))
     return NULL;
 
   from = dba_tokens_find (tokens, 0, tokens->length, "FROM");
-  digits = dba_tokens_dup_text (tokens, tokens->length - 1, tokens->length);
   columns = read_names (tokens, 1, from, ",");
-  table = read_names (tokens, from + 1, tokens->length - 2, ".");
+  table = read_names (tokens, from + 1, read_limit (self, tokens), ".");
   if (table == NULL || (columns == NULL && !(from == 2 && dba_tokens_are (tokens, 1, "*")))
-      || !g_ascii_string_to_unsigned (digits, 10, 1, G_MAXINT64, &self->limit, NULL)
       || !find_table (self, api, table, statement->is_unasked) || !pick_fields (self, columns))
     return NULL;
 

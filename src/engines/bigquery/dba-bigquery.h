@@ -162,7 +162,7 @@ DbaJsonSpan dba_bigquery_get_view_query (DbaJsonSpan table);
 
 /* dba-bigquery-preview.c */
 
-/* SELECT columns FROM table LIMIT n, which the API answers without a job and without a bill. */
+/* SELECT columns FROM table, with or without a LIMIT, which the API answers without a bill. */
 typedef struct
 {
   GString *path;
