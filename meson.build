@@ -34,4 +34,5 @@ add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: '
 subdir('data')
 subdir('po')
 subdir('src')
+subdir('examples')
 subdir('tests')

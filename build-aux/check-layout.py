@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ORDER = "base sql table llm db engines guard knowledge tools agent app serve ui cli".split()
+ORDER = "base sql table llm db engines guard knowledge tools agent app serve library ui cli".split()
 TOOLKIT = re.compile(r"gtk/|gdk/|gtksourceview/|adwaita\.h")
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

@@ -44,6 +44,7 @@ subdir('knowledge')
 subdir('tools')
 subdir('agent')
 subdir('app')
+subdir('serve')
 subdir('ui')
 subdir('cli')
 
@@ -66,3 +67,5 @@ ui_dep = declare_dependency(
 )
 
 executable('dbagent', cli_sources, dependencies: [ui_dep, dependency('libedit')], install: true)
+
+subdir('library')

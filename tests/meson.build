@@ -45,6 +45,7 @@ suites = {
     'properties', 'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
+  'serve': ['caller'],
   'sql': ['index-spec', 'script', 'split', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'csv', 'export', 'formats', 'result',
     'stats'],

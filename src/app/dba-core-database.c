@@ -169,6 +169,22 @@ dba_core_open_database (DbaCore *self, const char *database, GCancellable *cance
   return guard;
 }
 
+gboolean
+dba_core_add_to_databases (GPtrArray *guards, DbaGuard *guard, GError **error)
+{
+  for (guint i = 0; i < guards->len; i++)
+    if (g_str_equal (dba_guard_get_name (guards->pdata[i]), dba_guard_get_name (guard)))
+      {
+        g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("Two of the databases are called “%s”"),
+                     dba_guard_get_name (guard));
+        dba_error_set_hint (error, _ ("Give them different names with “dbagent db add”."));
+        return FALSE;
+      }
+
+  g_ptr_array_add (guards, g_object_ref (guard));
+  return TRUE;
+}
+
 const char *
 dba_core_get_database_id (DbaGuard *guard)
 {

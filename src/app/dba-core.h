@@ -45,6 +45,9 @@ char *dba_core_choose_database (DbaCore *self, GError **error);
 DbaGuard *dba_core_open_database (DbaCore *self, const char *database, GCancellable *cancellable,
                                   GError **error);
 
+/* Adds a reference to @guard, unless its name is taken: the model picks a database by its name. */
+gboolean dba_core_add_to_databases (GPtrArray *guards, DbaGuard *guard, GError **error);
+
 /* What opens this database again: its saved name, or its URL without a password. Does not block. */
 const char *dba_core_get_database_id (DbaGuard *guard);
 

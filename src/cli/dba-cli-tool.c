@@ -7,9 +7,10 @@
 #include "app/dba-core-reach.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
-#include "base/dba-json.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
+#include "serve/dba-caller.h"
+#include "serve/dba-tool-json.h"
 
 #include <glib/gi18n.h>
 
@@ -28,18 +29,6 @@ list_tools (DbaCli *self, GError **error)
     }
 
   return dba_output_print_list (list, self->options, error);
-}
-
-static DbaToolResult *
-make_failure (const GError *error)
-{
-  DbaToolResult *result = dba_tool_result_new ();
-
-  g_free (result->text);
-  result->text = dba_error_describe (error);
-  result->error_code = g_strdup (dba_error_get_name (error));
-  result->error_message = dba_error_describe (error);
-  return result;
 }
 
 /* Only by the flag: a role that is saved for answers is not meant for scripts. */
@@ -80,24 +69,36 @@ open_databases (DbaCli *self, GError **error)
   return dba_cli_open_databases (self, NULL, error);
 }
 
+static GPtrArray *
+choose_databases (DbaCli *self, const char *arguments, GError **error)
+{
+  g_autoptr (GPtrArray) named = NULL;
+
+  if (!dba_caller_has_credentials (arguments) && (named = open_databases (self, error)) == NULL)
+    return NULL;
+
+  return dba_caller_choose_databases (self->core, named, DBA_CALLER_OWNER, arguments,
+                                      self->cancellable, error);
+}
+
 static DbaToolResult *
 call_tool (DbaCli *self)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) guards = open_databases (self, &error);
+  g_autoptr (GPtrArray) guards = NULL;
   g_autoptr (DbaReach) reach = NULL;
   g_autofree char *arguments = g_strdup (dba_options_get (self->options, "args") ?: "{}");
   DbaToolContext context = { 0 };
   DbaLimits limits;
 
   /* The system allows an argument 128 kB at most. */
-  if (guards != NULL && g_str_equal (arguments, "-"))
+  if (g_str_equal (arguments, "-"))
     {
       g_free (arguments);
       arguments = dba_cli_read_input (self, &error);
     }
-  if (error != NULL)
-    return make_failure (error);
+  if (arguments == NULL || (guards = choose_databases (self, arguments, &error)) == NULL)
+    return dba_tool_result_new_failure (error);
 
   dba_core_get_limits (self->core, &limits);
   reach = dba_core_load_reach (self->core, self->cancellable);
@@ -112,42 +113,22 @@ call_tool (DbaCli *self)
     .is_outsider = TRUE,
   };
   if (!apply_role (self, &limits, &context, &error))
-    return make_failure (error);
+    return dba_tool_result_new_failure (error);
 
   return dba_tools_run (&context, self->operands[0], arguments, self->cancellable);
-}
-
-/* fetch_row's row is written from the result, as a JsonObject would lose a number's digits. */
-static void
-append_found_row (GString *json, const DbaToolResult *result)
-{
-  g_autofree char *row = dba_result_to_string (result->rows, dba_format_find ("jsonl"), NULL);
-
-  dba_json_append_object (json, result->data);
-  g_string_truncate (json, json->len - 1);
-  dba_output_append_name (json, "row");
-  g_string_append (json, *row != '\0' ? g_strchomp (row) : "null");
-  g_string_append_c (json, '}');
 }
 
 static gboolean
 print_result (const DbaToolResult *result, GError **error)
 {
   g_autoptr (GString) json = g_string_new (NULL);
+  g_autofree char *data = dba_tool_result_dup_data (result, FALSE);
 
   g_string_printf (json, "{\"ok\":%s", result->error_code == NULL ? "true" : "false");
   dba_output_append_text (json, "text", result->text);
 
   dba_output_append_name (json, "data");
-  if (result->rows != NULL && result->data != NULL
-      && json_object_has_member (result->data, "found"))
-    append_found_row (json, result);
-  else if (result->rows != NULL)
-    dba_output_append_rows (json, result->rows, result->driver ?: "");
-  else if (result->data != NULL)
-    dba_json_append_object (json, result->data);
-  else
-    g_string_append (json, "null");
+  g_string_append (json, data ?: "null");
 
   dba_output_append_name (json, "error");
   g_string_append (json, result->error_code != NULL ? "{" : "null");
@@ -164,7 +145,7 @@ print_result (const DbaToolResult *result, GError **error)
 void
 dba_cli_report_tool (DbaCli *self, const GError *error)
 {
-  g_autoptr (DbaToolResult) result = make_failure (error);
+  g_autoptr (DbaToolResult) result = dba_tool_result_new_failure (error);
 
   if (self->operands[0] != NULL)
     print_result (result, NULL);

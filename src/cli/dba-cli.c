@@ -4,7 +4,6 @@
 
 #include "app/dba-demo.h"
 #include "app/dba-text.h"
-#include "base/dba-error.h"
 #include "cli/dba-mask-check.h"
 
 #include <gio/gunixinputstream.h>
@@ -37,33 +36,13 @@ dba_cli_open_conversation (DbaCli *self, GError **error)
                     : dba_conversation_new (self->core);
 }
 
-/* The model picks a database by its name. */
-static gboolean
-check_name_is_free (GPtrArray *guards, DbaGuard *guard, GError **error)
-{
-  for (guint i = 0; i < guards->len; i++)
-    if (g_str_equal (dba_guard_get_name (guards->pdata[i]), dba_guard_get_name (guard)))
-      {
-        g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("Two of the databases are called “%s”"),
-                     dba_guard_get_name (guard));
-        dba_error_set_hint (error, _ ("Give them different names with “dbagent db add”."));
-        return FALSE;
-      }
-
-  return TRUE;
-}
-
 static gboolean
 add_database (DbaCli *self, GPtrArray *guards, const char *database, GError **error)
 {
   g_autoptr (DbaGuard) guard =
       dba_core_open_database (self->core, database, self->cancellable, error);
 
-  if (guard == NULL || !check_name_is_free (guards, guard, error))
-    return FALSE;
-
-  g_ptr_array_add (guards, g_steal_pointer (&guard));
-  return TRUE;
+  return guard != NULL && dba_core_add_to_databases (guards, guard, error);
 }
 
 GPtrArray *

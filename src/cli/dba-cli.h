@@ -29,6 +29,8 @@ gboolean dba_cli_run_knowledge_export (DbaCli *self, GError **error);
 gboolean dba_cli_run_knowledge_import (DbaCli *self, GError **error);
 gboolean dba_cli_run_knowledge_documents (DbaCli *self, GError **error);
 gboolean dba_cli_run_index (DbaCli *self, GError **error);
+gboolean dba_cli_run_serve (DbaCli *self, GError **error);
+gboolean dba_cli_run_mcp_serve (DbaCli *self, GError **error);
 gboolean dba_cli_run_eval (DbaCli *self, GError **error);
 gboolean dba_cli_run_db_add (DbaCli *self, GError **error);
 gboolean dba_cli_run_db_list (DbaCli *self, GError **error);

@@ -10,6 +10,7 @@
 #define DATABASE "db demo allow-writes timeout-ms data-limit "
 #define REACH "allow-system allow-shell allow-mcp work-dir out-dir mcp-config "
 #define TOOLS DATABASE REACH "scope mask no-mask-pii max-rows allow-ddl "
+#define SERVED "db demo allow-writes yes timeout-ms scope mask no-mask-pii max-rows "
 #define MODEL "provider model base-url "
 #define WISHES "role format components "
 #define AGENT TOOLS MODEL WISHES "max-rounds votes resume "
@@ -87,6 +88,10 @@ static const DbaCommand commands[] = {
     dba_cli_run_skills_list },
   { "skills show", N_ ("NAME"), 1, 1, N_ ("Print a skill’s instructions"), ALWAYS "work-dir",
     dba_cli_run_skills_show },
+  { "mcp serve", NULL, 0, 0, N_ ("Lend the guarded tools to other agents, over MCP"),
+    ALWAYS SERVED "allow-credentials allow-private-hosts", dba_cli_run_mcp_serve },
+  { "serve", NULL, 0, 0, N_ ("Answer questions over REST, on this computer"),
+    ALWAYS SERVED MODEL WISHES "data-limit max-rounds votes port", dba_cli_run_serve },
   { "theme list", NULL, 0, 0, N_ ("List the window’s themes"), LIST, dba_cli_run_theme_list },
   { "theme set", N_ ("NAME"), 1, 1, N_ ("Choose the window’s theme"), ALWAYS,
     dba_cli_run_theme_set },

@@ -166,12 +166,3 @@ dba_output_append_milliseconds (GString *json, const char *name, gint64 microsec
   g_string_append_printf (json, "%" G_GINT64_FORMAT ".%03d", microseconds / 1000,
                           (int) (microseconds % 1000));
 }
-
-void
-dba_output_append_rows (GString *json, DbaResult *rows, const char *driver)
-{
-  g_autofree char *text =
-      dba_result_to_string (rows, dba_format_find ("json"), &(DbaWriteOptions){ .driver = driver });
-
-  g_string_append (json, g_strchomp (text));
-}

@@ -25,6 +25,3 @@ gboolean dba_output_print_list (DbaResult *list, DbaOptions *options, GError **e
 void dba_output_append_name (GString *json, const char *name);
 void dba_output_append_text (GString *json, const char *name, const char *value);
 void dba_output_append_milliseconds (GString *json, const char *name, gint64 microseconds);
-
-/* With a @driver, the whole envelope of "query --json"; with NULL, the array of rows alone. */
-void dba_output_append_rows (GString *json, DbaResult *rows, const char *driver);

@@ -16,6 +16,7 @@ cli_sources = files(
   'dba-cli-provider.c',
   'dba-cli-query.c',
   'dba-cli-route.c',
+  'dba-cli-serve.c',
   'dba-cli-skills.c',
   'dba-cli-tool.c',
   'dba-cli-window.c',

@@ -121,6 +121,9 @@ dba_masking_apply (DbaResult *rows, guint max_rows, DbaVerdict *verdicts, GError
 
   for (guint i = 0; i < n_columns; i++)
     verdicts[i] = changed[i] ? DBA_VERDICT_MASKED : verdicts[i];
-  dba_result_finish (masked, DBA_RESULT_COMPLETE, 0);
+  dba_result_finish (masked,
+                     n_rows < dba_result_get_n_rows (rows) ? DBA_RESULT_TRUNCATED
+                                                           : dba_result_get_state (rows),
+                     dba_result_get_elapsed_us (rows));
   return g_steal_pointer (&masked);
 }
