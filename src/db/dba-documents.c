@@ -241,7 +241,7 @@ describe_column (Column *column, DbaRun *run)
   types = g_strjoinv (" or ", (char **) column->types->pdata);
 
   return (DbaColumn){ dba_run_keep (run, column->name), dba_run_keep (run, types),
-                      column->is_mixed ? DBA_KIND_NULL : column->kind };
+                      column->is_mixed ? DBA_KIND_NULL : column->kind, .is_path = TRUE };
 }
 
 gboolean
@@ -265,7 +265,8 @@ dba_documents_start (DbaDocuments *self, DbaRun *run, GError **error)
   for (guint i = 0; i < self->columns->len; i++)
     run->columns[i] = describe_column (self->columns->pdata[i], run);
   if (self->has_others)
-    run->columns[self->columns->len] = (DbaColumn){ DBA_OTHER_FIELDS, "object", DBA_KIND_JSON };
+    run->columns[self->columns->len] =
+        (DbaColumn){ DBA_OTHER_FIELDS, "object", DBA_KIND_JSON, .is_path = TRUE };
 
   return TRUE;
 }

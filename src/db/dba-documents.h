@@ -1,6 +1,7 @@
 #pragma once
 
 #include "db/dba-driver.h"
+#include "table/dba-row-document.h"
 
 /* Turns a stream of nested documents into a driver's rows. An object's fields become dotted
  * columns, and an array stays whole, as JSON. The columns come from the first documents, which are
@@ -11,8 +12,6 @@
  * row twice, and none is lost; a missing field is NULL. For masking, that column may hold any
  * field, and the column "a.b" may hold the field a.b and all that is below it. */
 typedef struct _DbaDocuments DbaDocuments;
-
-#define DBA_OTHER_FIELDS "(other fields)"
 
 /* Adds the fields of the next document. FALSE is the end, or a failure if @error is set. */
 typedef gboolean (*DbaDocumentFunc) (DbaDocuments *documents, gpointer user_data, GError **error);

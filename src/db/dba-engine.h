@@ -32,7 +32,8 @@ typedef enum
 } DbaFieldKind;
 
 /* A row of the connection form: an option of the URL, or new words for its "host", "port",
- * "database", "user" or "password". The texts are marked for translation. */
+ * "database", "user" or "password". The texts are marked for translation. To hide "sslmode" or
+ * "ssh" is to hide all the rows that go with it. */
 typedef struct
 {
   const char *name;

@@ -144,6 +144,7 @@ static const char *
 get_option_name (const DbaEngine *engine, const char *written)
 {
   g_autoptr (GString) spelling = g_string_ascii_down (g_string_new (written));
+  const DbaFormField *field = dba_engine_get_field (engine, written);
 
   g_string_replace (spelling, "-", "", 0);
   g_string_replace (spelling, "_", "", 0);
@@ -155,7 +156,7 @@ get_option_name (const DbaEngine *engine, const char *written)
     if (g_str_equal (option_names[i].spelling, spelling->str))
       return option_names[i].name;
 
-  return written;
+  return field != NULL ? field->name : written;
 }
 
 /* Absolute, so that a saved URL holds in any folder. */

@@ -33,6 +33,8 @@ typedef struct
   const char *source_schema;
   const char *source_table;
   const char *source_column;
+
+  gboolean is_path; /* its rows were documents, and its name is a field's dotted path */
 } DbaColumn;
 
 /* Appends one line of valid UTF-8 for reading: "NULL", \x and hex for binary, visible escapes for

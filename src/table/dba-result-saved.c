@@ -8,6 +8,9 @@
 
 #define SIGNATURE "dbagent-rows-1"
 
+/* Follows the kind of a column that is a document's field. */
+#define PATH_MARK 'p'
+
 enum
 {
   HEADING_SIGNATURE,
@@ -51,7 +54,7 @@ append_heading (GString *out, DbaResult *result, guint64 n_rows, DbaResultState 
   for (guint i = 0; i < dba_result_get_n_columns (result); i++)
     {
       const DbaColumn *column = &dba_result_get_columns (result)[i];
-      const char kind[] = { (char) ('0' + column->kind), '\0' };
+      const char kind[] = { (char) ('0' + column->kind), column->is_path ? PATH_MARK : '\0', '\0' };
       const char *fields[] = { column->name,          column->type,         kind,
                                column->source_schema, column->source_table, column->source_column };
 
@@ -134,15 +137,17 @@ read_columns (Input *input, guint n_columns)
   while (columns->len < n_columns)
     {
       const char *fields[N_COLUMN];
-      guint64 kind = 0;
+      const char *kind = NULL;
       DbaColumn column;
 
-      if (!read_strings (input, fields, N_COLUMN)
-          || !parse_number (fields[COLUMN_KIND], DBA_KIND_JSON, &kind))
+      if (!read_strings (input, fields, N_COLUMN) || (kind = fields[COLUMN_KIND]) == NULL
+          || kind[0] < '0' || kind[0] > '0' + DBA_KIND_JSON
+          || (kind[1] != '\0' && kind[1] != PATH_MARK))
         return NULL;
 
-      column = (DbaColumn){ fields[COLUMN_NAME],   fields[COLUMN_TYPE],  kind,
-                            fields[COLUMN_SCHEMA], fields[COLUMN_TABLE], fields[COLUMN_SOURCE] };
+      column = (DbaColumn){ fields[COLUMN_NAME],   fields[COLUMN_TYPE],  kind[0] - '0',
+                            fields[COLUMN_SCHEMA], fields[COLUMN_TABLE], fields[COLUMN_SOURCE],
+                            kind[1] == PATH_MARK };
       g_array_append_val (columns, column);
     }
 

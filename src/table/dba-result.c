@@ -144,6 +144,7 @@ dba_result_new (const DbaColumn *columns, guint n_columns)
       .source_schema = keep (self, columns[i].source_schema, NULL),
       .source_table = keep (self, columns[i].source_table, NULL),
       .source_column = keep (self, columns[i].source_column, NULL),
+      .is_path = columns[i].is_path,
     };
 
   return self;

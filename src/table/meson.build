@@ -22,6 +22,7 @@ core_sources += files(
   'dba-packed-row.c',
   'dba-result-saved.c',
   'dba-result.c',
+  'dba-row-document.c',
   'dba-row-writer.c',
   'dba-slice.c',
   'dba-sort-key.c',

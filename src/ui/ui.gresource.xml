@@ -58,6 +58,7 @@
     <file>ui/preferences/preferences.css</file>
     <file>ui/safety/dba-account-page.ui</file>
     <file>ui/safety/dba-audit-window.ui</file>
+    <file>ui/safety/dba-guard-notice.ui</file>
     <file>ui/safety/dba-safety-dialog.ui</file>
     <file>ui/safety/dba-scope-list.ui</file>
     <file>ui/safety/safety.css</file>

@@ -205,6 +205,26 @@ fail_to_connect (DbaMongodbClient *self, const bson_error_t *cause, GError **err
   return FALSE;
 }
 
+/* MongoDB's own clients read its options in any case. */
+static gboolean
+is_set (const DbaAddress *address, const char *names)
+{
+  GHashTableIter iter;
+  gpointer name = NULL;
+  gpointer value = NULL;
+
+  g_hash_table_iter_init (&iter, address->options);
+  while (g_hash_table_iter_next (&iter, &name, &value))
+    {
+      g_autofree char *lower = g_ascii_strdown (name, -1);
+
+      if (dba_bson_key_is_any (lower, names) && g_ascii_strcasecmp (value, "true") == 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 /* The modes mean what they do in PostgreSQL. Anyone can have a certificate from a public
  * authority, so with those the name must match. */
 static void
@@ -216,9 +236,11 @@ set_up_tls (DbaMongodbClient *self)
   self->tls.ca_file = g_strcmp0 (authority, "system") != 0 ? authority : NULL;
   self->tls.pem_file = dba_address_get_option (self->address, "sslcert");
   self->tls.pem_pwd = dba_address_get_option (self->address, "tlsCertificateKeyFilePassword");
-  self->tls.weak_cert_validation = *mode != 'v' && authority == NULL;
+  self->tls.weak_cert_validation =
+      (*mode != 'v' && authority == NULL)
+      || is_set (self->address, "tlsinsecure tlsallowinvalidcertificates");
   self->tls.allow_invalid_hostname =
-      self->tls.weak_cert_validation
+      self->tls.weak_cert_validation || is_set (self->address, "tlsallowinvalidhostnames")
       || (!g_str_equal (mode, "verify-full") && self->tls.ca_file != NULL);
   dba_mongoc.client_set_ssl_opts (self->client, &self->tls);
 }

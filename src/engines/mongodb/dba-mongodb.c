@@ -4,15 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define AUTH_SOURCE                                                                                \
-  {                                                                                                \
-    "authSource", DBA_FIELD_TEXT, N_ ("Authentication Database")                                   \
-  }
-
-/* libmongoc takes a client's certificate and key from one file. */
-#define ONE_PEM_FILE                                                                               \
-  { "sslcert", DBA_FIELD_FILE, N_ ("Client Certificate and Key") }, { "sslkey", DBA_FIELD_HIDDEN }
-
 #define SHARED_PARTS                                                                               \
   .lacks_read_only_mode = TRUE, .lacks_transactions = TRUE, .dialect = &dba_dialect_mongodb,       \
   .driver = &dba_mongodb_driver, .analyzer = &dba_mongodb_analyzer,                                \
@@ -20,11 +11,22 @@
 
 extern const DbaEngine dba_documentdb_engine;
 
+/* libmongoc takes a client's certificate and key from one file. */
 static const DbaFormField server_fields[] = {
-  AUTH_SOURCE,
+  { "authSource", DBA_FIELD_TEXT, N_ ("Authentication Database") },
   { "replicaSet", DBA_FIELD_TEXT, N_ ("Replica Set") },
-  { "hosts", DBA_FIELD_TEXT, N_ ("Other Members") },
-  ONE_PEM_FILE,
+  { "hosts", DBA_FIELD_TEXT, N_ ("Other Members, Such as b:27017,c:27017") },
+  { "sslcert", DBA_FIELD_FILE, N_ ("Client Certificate and Key") },
+  { "sslkey", DBA_FIELD_HIDDEN },
+  { 0 },
+};
+
+static const DbaFormField documentdb_fields[] = {
+  { "replicaSet", DBA_FIELD_TEXT, N_ ("Replica Set") },
+  { "sslmode", DBA_FIELD_TEXT, NULL, "verify-full" },
+  { "sslrootcert", DBA_FIELD_FILE, N_ ("Amazon’s Certificates (global-bundle.pem)") },
+  { "sslcert", DBA_FIELD_HIDDEN },
+  { "sslkey", DBA_FIELD_HIDDEN },
   { 0 },
 };
 
@@ -32,8 +34,10 @@ static const DbaFormField atlas_fields[] = {
   { "host", DBA_FIELD_TEXT, N_ ("Cluster Address") },
   { "port", DBA_FIELD_HIDDEN },
   { "ssh", DBA_FIELD_HIDDEN },
-  AUTH_SOURCE,
-  ONE_PEM_FILE,
+  { "authSource", DBA_FIELD_TEXT, N_ ("Authentication Database") },
+  { "sslcert", DBA_FIELD_FILE, N_ ("Client Certificate and Key") },
+  { "sslkey", DBA_FIELD_HIDDEN },
+  { "sslmode", DBA_FIELD_TEXT, NULL, "verify-full" },
   { 0 },
 };
 
@@ -70,6 +74,6 @@ const DbaEngine dba_documentdb_engine = {
   .title = "Amazon DocumentDB",
   .schemes = (const char *const[]){ "documentdb", "docdb", NULL },
   .default_port = 27017,
-  .fields = server_fields,
+  .fields = documentdb_fields,
   SHARED_PARTS,
 };

@@ -1,8 +1,12 @@
 #include "ui/connect/dba-address-form.h"
 
 #include "base/dba-error.h"
+#include "db/dba-form-fields.h"
 #include "engines/dba-engines.h"
-#include "ui/common/dba-ui.h"
+#include "engines/dba-url-forms.h"
+#include "ui/connect/dba-form-row.h"
+#include "ui/connect/dba-option-rows.h"
+#include "ui/safety/dba-guard-notice.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +26,9 @@ struct _DbaAddressForm
   GtkEditable *database_row;
   GtkEditable *user_row;
   GtkEditable *password_row;
+  DbaGuardNotice *notice;
+  DbaOptionRows *option_rows;
+  GtkWidget *way_group;
   AdwExpanderRow *tls_row;
   AdwComboRow *tls_mode_row;
   GtkEditable *authority_row;
@@ -30,6 +37,10 @@ struct _DbaAddressForm
   AdwExpanderRow *ssh_row;
   GtkEditable *ssh_host_row;
   GtkEditable *ssh_key_row;
+
+  GPtrArray *engines;      /* in the order of the list */
+  const DbaEngine *engine; /* that the rows are arranged for */
+  gboolean keeps_password;
 
   DbaAddress *pasted; /* the last URL that was read, for the options that have no field */
   GError *url_error;  /* while the URL is what was last typed in, and cannot be read */
@@ -45,27 +56,119 @@ static guint changed_signal;
 const DbaEngine *
 dba_address_form_get_engine (DbaAddressForm *self)
 {
-  return dba_engines_get_all ()[adw_combo_row_get_selected (self->engine_row)];
+  return self->engine;
+}
+
+/* What holds for a URL that names no mode. */
+static const char *
+get_usual_tls_mode (const DbaEngine *engine)
+{
+  const DbaFormField *field = dba_engine_get_field (engine, "sslmode");
+
+  if (field != NULL && field->fallback != NULL)
+    return field->fallback;
+
+  return dba_url_forms_is_trusting (engine) ? "prefer" : "disable";
+}
+
+static const char *
+get_tls_mode (DbaAddressForm *self)
+{
+  return tls_modes[adw_combo_row_get_selected (self->tls_mode_row)];
+}
+
+/* @mode may be NULL. */
+static void
+select_tls_mode (DbaAddressForm *self, const char *mode)
+{
+  guint index = G_N_ELEMENTS (tls_modes) - 1;
+
+  while (index > 0 && !g_str_equal (tls_modes[index], mode ?: get_usual_tls_mode (self->engine)))
+    index--;
+
+  adw_combo_row_set_selected (self->tls_mode_row, index);
 }
 
 static void
-select_engine (DbaAddressForm *self, const DbaEngine *engine)
+arrange_row (DbaAddressForm *self, GtkEditable *row, const char *name, const char *usual_title)
 {
-  for (guint i = 0; dba_engines_get_all ()[i] != NULL; i++)
-    if (dba_engines_get_all ()[i] == engine)
-      adw_combo_row_set_selected (self->engine_row, i);
+  g_autofree char *title =
+      dba_form_row_dup_title (dba_engine_get_field (self->engine, name), usual_title);
+  g_autofree char *noted = NULL;
+
+  if (row == self->port_row)
+    noted = g_strdup_printf (_ ("%s (Usually %u)"), title, self->engine->default_port);
+  else if (row == self->password_row && self->keeps_password)
+    noted = g_strdup_printf (_ ("%s (Empty Keeps the Saved One)"), title);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), noted ?: title);
+  gtk_widget_set_visible (GTK_WIDGET (row), dba_engine_shows_field (self->engine, name));
 }
 
-static char *
-dup_trimmed (GtkEditable *row)
+static void
+arrange (DbaAddressForm *self)
 {
-  return g_strstrip (g_strdup (gtk_editable_get_text (row)));
+  const DbaEngine *engine = self->engine;
+  gboolean has_tls = dba_engine_shows_field (engine, "sslmode");
+  gboolean has_ssh = dba_engine_shows_field (engine, "ssh");
+  g_autofree char *endings =
+      engine->extensions != NULL ? g_strjoinv (", ", (char **) engine->extensions) : NULL;
+  g_autofree char *opens = endings != NULL ? g_strdup_printf (_ ("Opens %s"), endings) : NULL;
+
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self->engine_row), opens ?: "");
+  gtk_widget_set_visible (GTK_WIDGET (self->file_row), engine->is_file);
+  dba_form_row_set_extensions (self->file_row, engine->extensions);
+
+  arrange_row (self, self->host_row, "host",
+               dba_url_forms_is_trusting (engine) ? _ ("Host or Socket") : _ ("Host"));
+  arrange_row (self, self->port_row, "port", _ ("Port"));
+  arrange_row (self, self->database_row, "database", _ ("Database"));
+  arrange_row (self, self->user_row, "user", _ ("User"));
+  arrange_row (self, self->password_row, "password", _ ("Password"));
+  arrange_row (self, self->authority_row, "sslrootcert", _ ("Authority’s Certificate"));
+  arrange_row (self, self->certificate_row, "sslcert", _ ("Client Certificate"));
+  arrange_row (self, self->key_row, "sslkey", _ ("Client Key"));
+
+  gtk_widget_set_visible (GTK_WIDGET (self->tls_row), has_tls);
+  gtk_widget_set_visible (GTK_WIDGET (self->ssh_row), has_ssh);
+  gtk_widget_set_visible (self->way_group, has_tls || has_ssh);
+  dba_guard_notice_set_engine (self->notice, engine);
+}
+
+/* What was typed for one engine stays for the next, and so does a TLS mode that was chosen. */
+static void
+set_engine (DbaAddressForm *self, const DbaEngine *engine)
+{
+  gboolean is_usual =
+      self->engine == NULL || g_str_equal (get_tls_mode (self), get_usual_tls_mode (self->engine));
+  gboolean was_filling = self->is_filling;
+  guint index = 0;
+
+  if (engine == self->engine)
+    return;
+
+  self->engine = engine;
+  self->is_filling = TRUE;
+  g_ptr_array_find (self->engines, engine, &index);
+  adw_combo_row_set_selected (self->engine_row, index);
+  dba_option_rows_set_engine (self->option_rows, engine);
+  if (is_usual)
+    select_tls_mode (self, NULL);
+  arrange (self);
+  self->is_filling = was_filling;
+}
+
+/* A row that is hidden counts as empty. */
+static char *
+dup_text (GtkEditable *row)
+{
+  return gtk_widget_get_visible (GTK_WIDGET (row)) ? dba_form_row_dup_text (row) : g_strdup ("");
 }
 
 static void
 read_field (GtkEditable *row, char **field)
 {
-  g_autofree char *text = dup_trimmed (row);
+  g_autofree char *text = dup_text (row);
 
   dba_address_set_field (field, text);
 }
@@ -73,7 +176,7 @@ read_field (GtkEditable *row, char **field)
 static void
 read_option (GtkEditable *row, DbaAddress *address, const char *name, gboolean is_used)
 {
-  g_autofree char *text = is_used ? dup_trimmed (row) : NULL;
+  g_autofree char *text = is_used ? dup_text (row) : NULL;
 
   dba_address_set_option (address, name, text);
 }
@@ -91,7 +194,7 @@ static gboolean
 read_place (DbaAddressForm *self, DbaAddress *address, GError **error)
 {
   g_autoptr (GSocketConnectable) place = NULL;
-  g_autofree char *port_text = dup_trimmed (self->port_row);
+  g_autofree char *port_text = dup_text (self->port_row);
   guint64 port = 0;
 
   if (*port_text != '\0'
@@ -100,7 +203,8 @@ read_place (DbaAddressForm *self, DbaAddress *address, GError **error)
 
   address->port = port;
   read_field (self->host_row, &address->host);
-  if (address->host == NULL || dba_address_is_socket (address))
+  if (address->host == NULL || dba_address_is_socket (address)
+      || !dba_engine_shows_field (self->engine, "port"))
     return TRUE;
 
   place =
@@ -116,18 +220,28 @@ read_place (DbaAddressForm *self, DbaAddress *address, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_server (DbaAddressForm *self, DbaAddress *address, GError **error)
+static void
+read_tls (DbaAddressForm *self, DbaAddress *address)
 {
-  guint tls_mode = adw_combo_row_get_selected (self->tls_mode_row);
-  gboolean uses_ssh = adw_expander_row_get_enable_expansion (self->ssh_row);
+  const char *mode = get_tls_mode (self);
 
-  read_field (self->database_row, &address->database);
-  read_field (self->user_row, &address->user);
-  dba_address_set_option (address, "sslmode", tls_mode > 0 ? tls_modes[tls_mode] : NULL);
+  dba_address_set_option (address, "sslmode",
+                          g_str_equal (mode, get_usual_tls_mode (self->engine)) ? NULL : mode);
   read_option (self->authority_row, address, "sslrootcert", TRUE);
   read_option (self->certificate_row, address, "sslcert", TRUE);
   read_option (self->key_row, address, "sslkey", TRUE);
+}
+
+static gboolean
+read_server (DbaAddressForm *self, DbaAddress *address, GError **error)
+{
+  gboolean uses_ssh = dba_engine_shows_field (self->engine, "ssh")
+                      && adw_expander_row_get_enable_expansion (self->ssh_row);
+
+  read_field (self->database_row, &address->database);
+  read_field (self->user_row, &address->user);
+  if (dba_engine_shows_field (self->engine, "sslmode"))
+    read_tls (self, address);
   read_option (self->ssh_host_row, address, "ssh", uses_ssh);
   read_option (self->ssh_key_row, address, "ssh_key", uses_ssh);
 
@@ -141,7 +255,8 @@ DbaAddress *
 dba_address_form_dup_address (DbaAddressForm *self, GError **error)
 {
   const DbaEngine *engine = dba_address_form_get_engine (self);
-  g_autoptr (DbaAddress) typed = dba_address_copy (self->pasted);
+  g_autoptr (DbaAddress) typed =
+      self->pasted->engine == engine ? dba_address_copy (self->pasted) : dba_address_new (engine);
   g_autofree char *url = NULL;
   DbaAddress *address = NULL;
 
@@ -151,7 +266,7 @@ dba_address_form_dup_address (DbaAddressForm *self, GError **error)
       return NULL;
     }
 
-  typed->engine = engine;
+  dba_option_rows_read (self->option_rows, typed);
   if (engine->is_file)
     read_field (self->file_row, &typed->database);
   else if (!read_server (self, typed, error))
@@ -160,44 +275,33 @@ dba_address_form_dup_address (DbaAddressForm *self, GError **error)
   /* By way of its URL, so that what is tested is exactly what would be saved. */
   url = dba_address_to_url (typed);
   address = dba_engines_parse_url (url, error);
-  if (address != NULL && !engine->is_file)
+  if (address != NULL && dba_engine_shows_field (engine, "password"))
     dba_address_set_field (&address->password, gtk_editable_get_text (self->password_row));
 
   return address;
 }
 
 static void
-set_text (GtkEditable *row, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text ?: "", -1);
-
-  gtk_editable_set_text (row, valid);
-}
-
-static void
 fill (DbaAddressForm *self, const DbaAddress *address)
 {
   g_autofree char *port = address->port != 0 ? g_strdup_printf ("%u", address->port) : NULL;
-  guint tls_mode = G_N_ELEMENTS (tls_modes) - 1;
 
-  while (tls_mode > 0
-         && g_strcmp0 (tls_modes[tls_mode], dba_address_get_option (address, "sslmode")) != 0)
-    tls_mode--;
-
-  select_engine (self, address->engine);
-  set_text (address->engine->is_file ? self->file_row : self->database_row, address->database);
-  set_text (self->host_row, address->host);
-  set_text (self->port_row, port);
-  set_text (self->user_row, address->user);
+  set_engine (self, address->engine);
+  dba_option_rows_fill (self->option_rows, address);
+  dba_form_row_set_text (address->engine->is_file ? self->file_row : self->database_row,
+                         address->database);
+  dba_form_row_set_text (self->host_row, address->host);
+  dba_form_row_set_text (self->port_row, port);
+  dba_form_row_set_text (self->user_row, address->user);
   if (address->password != NULL)
-    set_text (self->password_row, address->password);
+    dba_form_row_set_text (self->password_row, address->password);
 
-  adw_combo_row_set_selected (self->tls_mode_row, tls_mode);
-  set_text (self->authority_row, dba_address_get_option (address, "sslrootcert"));
-  set_text (self->certificate_row, dba_address_get_option (address, "sslcert"));
-  set_text (self->key_row, dba_address_get_option (address, "sslkey"));
-  set_text (self->ssh_host_row, dba_address_get_option (address, "ssh"));
-  set_text (self->ssh_key_row, dba_address_get_option (address, "ssh_key"));
+  select_tls_mode (self, dba_address_get_option (address, "sslmode"));
+  dba_form_row_set_text (self->authority_row, dba_address_get_option (address, "sslrootcert"));
+  dba_form_row_set_text (self->certificate_row, dba_address_get_option (address, "sslcert"));
+  dba_form_row_set_text (self->key_row, dba_address_get_option (address, "sslkey"));
+  dba_form_row_set_text (self->ssh_host_row, dba_address_get_option (address, "ssh"));
+  dba_form_row_set_text (self->ssh_key_row, dba_address_get_option (address, "ssh_key"));
   adw_expander_row_set_enable_expansion (self->ssh_row,
                                          dba_address_get_option (address, "ssh") != NULL);
 }
@@ -205,12 +309,8 @@ fill (DbaAddressForm *self, const DbaAddress *address)
 static void
 update (DbaAddressForm *self)
 {
-  const DbaEngine *engine = dba_address_form_get_engine (self);
-  g_autofree char *port = g_strdup_printf (_ ("Port (Usually %u)"), engine->default_port);
   GtkStringObject *tls_mode = adw_combo_row_get_selected_item (self->tls_mode_row);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->file_row), engine->is_file);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->port_row), port);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->url_row),
                                  self->last_url != NULL ? _ ("URL") : _ ("Paste a URL"));
   adw_expander_row_set_subtitle (self->tls_row, gtk_string_object_get_string (tls_mode));
@@ -233,7 +333,7 @@ write_url (DbaAddressForm *self)
   if (address != NULL && (address->host ?: address->database ?: address->user) != NULL)
     url = dba_address_to_url (address);
   self->is_filling = TRUE;
-  set_text (self->url_row, url);
+  dba_form_row_set_text (self->url_row, url);
   self->is_filling = FALSE;
 }
 
@@ -246,6 +346,16 @@ field_changed_cb (DbaAddressForm *self)
   g_clear_error (&self->url_error);
   write_url (self);
   update (self);
+}
+
+static void
+engine_changed_cb (DbaAddressForm *self)
+{
+  if (self->is_filling)
+    return;
+
+  set_engine (self, self->engines->pdata[adw_combo_row_get_selected (self->engine_row)]);
+  field_changed_cb (self);
 }
 
 static void
@@ -285,7 +395,7 @@ take_url (DbaAddressForm *self, DbaAddress *address)
   self->is_filling = TRUE;
   if (g_strcmp0 (self->pasted->password, gtk_editable_get_text (self->password_row)) == 0
       && g_strcmp0 (self->pasted->host, address->host) != 0)
-    set_text (self->password_row, NULL);
+    dba_form_row_set_text (self->password_row, NULL);
   fill (self, address);
   self->is_filling = FALSE;
 
@@ -296,7 +406,7 @@ take_url (DbaAddressForm *self, DbaAddress *address)
 static void
 url_changed_cb (DbaAddressForm *self)
 {
-  g_autofree char *text = dup_trimmed (self->url_row);
+  g_autofree char *text = dba_form_row_dup_text (self->url_row);
   gboolean was_pasted = count_new_bytes (self->last_url ?: "", text) > 4;
   DbaAddress *address = NULL;
 
@@ -309,7 +419,7 @@ url_changed_cb (DbaAddressForm *self)
   if (dba_engines_is_url (text) || *text == '/' || *text == '~')
     address = dba_engines_parse_url (text, &self->url_error);
   else if (*text != '\0')
-    fail (&self->url_error, _ ("A URL begins like postgres://, mysql:// or sqlite://."));
+    fail (&self->url_error, _ ("A URL begins like postgres://, mysql:// or mongodb://."));
 
   if (address != NULL)
     take_url (self, address);
@@ -322,39 +432,14 @@ url_changed_cb (DbaAddressForm *self)
 void
 dba_address_form_set_url (DbaAddressForm *self, const char *url)
 {
-  set_text (self->url_row, url);
+  dba_form_row_set_text (self->url_row, url);
 }
 
 void
 dba_address_form_keep_password (DbaAddressForm *self)
 {
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->password_row),
-                                 _ ("Password (Empty Keeps the Saved One)"));
-}
-
-static void
-file_chosen_cb (GtkWidget *row, GFile *file)
-{
-  set_text (GTK_EDITABLE (row), g_file_peek_path (file));
-}
-
-static void
-browse_cb (GtkWidget *row)
-{
-  dba_ui_choose_file (row, adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)), NULL,
-                      file_chosen_cb);
-}
-
-static void
-add_browse_button (GtkEditable *row, const char *label)
-{
-  GtkWidget *button = gtk_button_new_from_icon_name ("document-open-symbolic");
-
-  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
-  gtk_widget_add_css_class (button, "flat");
-  dba_ui_set_label (button, label);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (browse_cb), row, G_CONNECT_SWAPPED);
-  adw_entry_row_add_suffix (ADW_ENTRY_ROW (row), button);
+  self->keeps_password = TRUE;
+  arrange (self);
 }
 
 static void
@@ -367,6 +452,7 @@ dba_address_form_dispose (GObject *object)
   gtk_widget_dispose_template (GTK_WIDGET (self), DBA_TYPE_ADDRESS_FORM);
   G_OBJECT_CLASS (dba_address_form_parent_class)->dispose (object);
   g_clear_handle_id (&self->tidy_source, g_source_remove);
+  g_clear_pointer (&self->engines, g_ptr_array_unref);
   g_clear_pointer (&self->pasted, dba_address_free);
   g_clear_pointer (&self->last_url, g_free);
   g_clear_error (&self->url_error);
@@ -381,6 +467,8 @@ dba_address_form_class_init (DbaAddressFormClass *klass)
   changed_signal = g_signal_new ("changed", DBA_TYPE_ADDRESS_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (DBA_TYPE_GUARD_NOTICE);
+  g_type_ensure (DBA_TYPE_OPTION_ROWS);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/dbagent/App/ui/connect/dba-address-form.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, url_row);
@@ -391,6 +479,9 @@ dba_address_form_class_init (DbaAddressFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, database_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, user_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, password_row);
+  gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, notice);
+  gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, option_rows);
+  gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, way_group);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, tls_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, tls_mode_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, authority_row);
@@ -399,9 +490,16 @@ dba_address_form_class_init (DbaAddressFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, ssh_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, ssh_host_row);
   gtk_widget_class_bind_template_child (widget_class, DbaAddressForm, ssh_key_row);
+  gtk_widget_class_bind_template_callback (widget_class, engine_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, field_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, url_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, queue_tidy);
+}
+
+static int
+compare_titles (gconstpointer a, gconstpointer b)
+{
+  return g_ascii_strcasecmp ((*(DbaEngine *const *) a)->title, (*(DbaEngine *const *) b)->title);
 }
 
 static void
@@ -409,12 +507,17 @@ dba_address_form_init (DbaAddressForm *self)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
 
+  self->engines = g_ptr_array_new ();
   for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
     {
-      gtk_string_list_append (titles, (*engine)->title);
+      g_ptr_array_add (self->engines, (gpointer) *engine);
       if (self->pasted == NULL && !(*engine)->is_file)
         self->pasted = dba_address_new (*engine);
     }
+
+  g_ptr_array_sort (self->engines, compare_titles);
+  for (guint i = 0; i < self->engines->len; i++)
+    gtk_string_list_append (titles, ((DbaEngine *) self->engines->pdata[i])->title);
 
   self->is_filling = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
@@ -422,10 +525,10 @@ dba_address_form_init (DbaAddressForm *self)
   fill (self, self->pasted);
   self->is_filling = FALSE;
 
-  add_browse_button (self->file_row, _ ("Choose the Database File"));
-  add_browse_button (self->authority_row, _ ("Choose the Authority’s Certificate"));
-  add_browse_button (self->certificate_row, _ ("Choose the Client Certificate"));
-  add_browse_button (self->key_row, _ ("Choose the Client Key"));
-  add_browse_button (self->ssh_key_row, _ ("Choose the SSH Key"));
+  dba_form_row_add_browse_button (self->file_row, _ ("Choose the Database File"));
+  dba_form_row_add_browse_button (self->authority_row, _ ("Choose the Authority’s Certificate"));
+  dba_form_row_add_browse_button (self->certificate_row, _ ("Choose the Client Certificate"));
+  dba_form_row_add_browse_button (self->key_row, _ ("Choose the Client Key"));
+  dba_form_row_add_browse_button (self->ssh_key_row, _ ("Choose the SSH Key"));
   update (self);
 }

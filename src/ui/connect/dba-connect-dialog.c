@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "db/dba-form-fields.h"
 #include "ui/common/dba-ui.h"
 #include "ui/connect/dba-address-form.h"
 #include "ui/connect/dba-color-choice.h"
@@ -65,7 +66,8 @@ show_success (DbaConnectDialog *self, const DbaConnectJob *job)
                              : _ ("Through the SSH tunnel.");
   else if (job->is_encrypted)
     hint = _ ("The connection is encrypted.");
-  else if (address->host != NULL && !dba_address_is_socket (address))
+  else if (address->host != NULL && !dba_address_is_socket (address)
+           && address->engine->default_port != 0)
     hint = _ ("The connection is not encrypted.");
 
   show_outcome (self, TRUE, message, hint);
@@ -230,7 +232,9 @@ address_changed_cb (DbaConnectDialog *self)
   stop (self);
   gtk_widget_set_visible (self->outcome, FALSE);
   gtk_widget_set_visible (self->save_button, FALSE);
-  gtk_widget_set_visible (self->password_group, !dba_address_form_get_engine (self->form)->is_file);
+  gtk_widget_set_visible (
+      self->password_group,
+      dba_engine_shows_field (dba_address_form_get_engine (self->form), "password"));
   suggest_name (self);
 }
 

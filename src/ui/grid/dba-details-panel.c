@@ -1,8 +1,11 @@
 #include "ui/grid/dba-details-panel.h"
 
+#include "table/dba-row-document.h"
 #include "ui/grid/dba-column-list.h"
 #include "ui/grid/dba-stats-page.h"
 #include "ui/grid/dba-value-page.h"
+
+#include <glib/gi18n.h>
 
 #define FIELD_CHARS 300
 #define FIELD_LINES 4
@@ -17,26 +20,9 @@ struct _DbaDetailsPanel
   DbaStatsPage *stats;
 
   DbaGrid *grid;
-  DbaColumnList *fields;
 };
 
 G_DEFINE_FINAL_TYPE (DbaDetailsPanel, dba_details_panel, ADW_TYPE_BIN)
-
-void
-dba_details_panel_update (DbaDetailsPanel *self)
-{
-  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
-
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
-    return;
-
-  if (page == GTK_WIDGET (self->value))
-    dba_value_page_show (self->value, self->grid);
-  else if (page == GTK_WIDGET (self->stats))
-    dba_stats_page_show (self->stats, self->grid);
-  else
-    dba_column_list_set_result (self->fields, dba_grid_get_result (self->grid));
-}
 
 void
 dba_details_panel_show_page (DbaDetailsPanel *self, const char *name)
@@ -87,6 +73,56 @@ field_activated_cb (DbaDetailsPanel *self, guint column)
   dba_details_panel_show_page (self, "value");
 }
 
+static GtkWidget *
+new_field_list (DbaDetailsPanel *self)
+{
+  DbaColumnList *fields = dba_column_list_new (new_field, update_field, self);
+
+  g_signal_connect_object (fields, "column-activated", G_CALLBACK (field_activated_cb), self,
+                           G_CONNECT_SWAPPED);
+  return GTK_WIDGET (fields);
+}
+
+/* A document takes the place of the list of fields. */
+static void
+update_record (DbaDetailsPanel *self, gboolean is_document)
+{
+  GtkWidget *shown = adw_bin_get_child (self->record);
+
+  if (is_document && !DBA_IS_VALUE_PAGE (shown))
+    adw_bin_set_child (self->record, shown = g_object_new (DBA_TYPE_VALUE_PAGE, NULL));
+  else if (!is_document && !DBA_IS_COLUMN_LIST (shown))
+    adw_bin_set_child (self->record, shown = new_field_list (self));
+
+  if (is_document)
+    dba_value_page_show_document (DBA_VALUE_PAGE (shown), self->grid);
+  else
+    dba_column_list_set_result (DBA_COLUMN_LIST (shown), dba_grid_get_result (self->grid));
+}
+
+void
+dba_details_panel_update (DbaDetailsPanel *self)
+{
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+  DbaResult *result = NULL;
+  gboolean is_document = FALSE;
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  result = dba_grid_get_result (self->grid);
+  is_document = result != NULL && dba_result_holds_documents (result);
+  gtk_stack_page_set_title (gtk_stack_get_page (self->pages, GTK_WIDGET (self->record)),
+                            is_document ? _ ("Document") : _ ("Record"));
+
+  if (page == GTK_WIDGET (self->value))
+    dba_value_page_show (self->value, self->grid);
+  else if (page == GTK_WIDGET (self->stats))
+    dba_stats_page_show (self->stats, self->grid);
+  else
+    update_record (self, is_document);
+}
+
 static void
 dba_details_panel_map (GtkWidget *widget)
 {
@@ -116,10 +152,6 @@ dba_details_panel_init (DbaDetailsPanel *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  self->fields = dba_column_list_new (new_field, update_field, self);
-  adw_bin_set_child (self->record, GTK_WIDGET (self->fields));
-  g_signal_connect_object (self->fields, "column-activated", G_CALLBACK (field_activated_cb), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->pages, "notify::visible-child",
                            G_CALLBACK (dba_details_panel_update), self, G_CONNECT_SWAPPED);
 }

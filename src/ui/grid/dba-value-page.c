@@ -1,5 +1,6 @@
 #include "ui/grid/dba-value-page.h"
 
+#include "table/dba-row-document.h"
 #include "ui/common/dba-ui.h"
 #include "ui/editor/dba-language.h"
 #include "ui/grid/dba-job.h"
@@ -7,6 +8,9 @@
 #include "ui/theme/dba-theme.h"
 
 #include <glib/gi18n.h>
+
+/* In place of a column: the row, as one document. */
+#define WHOLE_ROW G_MAXUINT
 
 /* A cell, and what a job has made of it or is to do with it. */
 typedef struct
@@ -58,25 +62,51 @@ work_free (gpointer data)
   g_free (work);
 }
 
+/* Lends it from @reader or @buffer. */
+static DbaCell
+read_cell (const Work *work, DbaRowReader *reader, GString *buffer)
+{
+  const DbaCell *row = dba_row_reader_get (reader, work->row);
+
+  if (work->column != WHOLE_ROW)
+    return row[work->column];
+
+  dba_row_append_document (row, dba_result_get_columns (work->result),
+                           dba_result_get_n_columns (work->result), buffer);
+  return (DbaCell){ buffer->str, buffer->len, DBA_KIND_JSON };
+}
+
 static gboolean
 preparing_run (gpointer data, DbaProgress *progress, GCancellable *cancellable, GError **error)
 {
   Work *work = data;
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (work->result);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  DbaCell cell;
 
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
-  work->form = dba_value_form_new (&dba_row_reader_get (reader, work->row)[work->column]);
+  cell = read_cell (work, reader, buffer);
+  work->form = dba_value_form_new (&cell);
   return TRUE;
 }
 
 static void
 show_heading (DbaValuePage *self, const Work *work)
 {
-  const DbaColumn *column = &dba_result_get_columns (work->result)[work->column];
+  const DbaColumn *column = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
+  if (work->column == WHOLE_ROW)
+    {
+      g_string_printf (text, _ ("Document %'u"), work->row + 1);
+      gtk_label_set_text (self->title, text->str);
+      gtk_label_set_text (self->subtitle, _ ("Fields that are null are left out"));
+      return;
+    }
+
+  column = &dba_result_get_columns (work->result)[work->column];
   dba_grid_word_name (column->name, text);
   gtk_label_set_text (self->title, text->str);
 
@@ -122,11 +152,11 @@ preparing_done (gpointer widget, gpointer data)
 
 static const DbaJobType preparing_job = { preparing_run, preparing_done, .free_data = work_free };
 
-void
-dba_value_page_show (DbaValuePage *self, DbaGrid *grid)
+static void
+show (DbaValuePage *self, DbaGrid *grid, guint column)
 {
   const DbaCell *cells = dba_grid_get_cells (grid);
-  Work next = { dba_grid_get_result (grid), dba_grid_get_row (grid), dba_grid_get_column (grid) };
+  Work next = { dba_grid_get_result (grid), dba_grid_get_row (grid), column };
 
   if (cells != NULL && next.result == self->shown.result && next.row == self->shown.row
       && next.column == self->shown.column)
@@ -134,8 +164,10 @@ dba_value_page_show (DbaValuePage *self, DbaGrid *grid)
 
   dba_job_abandon (&self->preparing);
   g_clear_object (&self->shown.result);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "value.save",
-                                 cells != NULL && cells[next.column].kind != DBA_KIND_NULL);
+  if (cells != NULL)
+    next.kind = column == WHOLE_ROW ? DBA_KIND_JSON : cells[column].kind;
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "value.copy", cells != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "value.save", next.kind != DBA_KIND_NULL);
 
   if (cells == NULL)
     {
@@ -146,10 +178,40 @@ dba_value_page_show (DbaValuePage *self, DbaGrid *grid)
       return;
     }
 
-  next.kind = cells[next.column].kind;
   self->shown = next;
   g_object_ref (next.result);
   dba_job_start (&self->preparing, &preparing_job, self, work_new (self));
+}
+
+void
+dba_value_page_show (DbaValuePage *self, DbaGrid *grid)
+{
+  show (self, grid, dba_grid_get_column (grid));
+}
+
+void
+dba_value_page_show_document (DbaValuePage *self, DbaGrid *grid)
+{
+  show (self, grid, WHOLE_ROW);
+}
+
+static void
+copy_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const Work *shown = &DBA_VALUE_PAGE (widget)->shown;
+  g_autoptr (GString) document = g_string_new (NULL);
+  g_autoptr (DbaRowReader) reader = NULL;
+
+  if (shown->result == NULL || shown->column != WHOLE_ROW)
+    {
+      gtk_widget_activate_action (widget, "result.copy-value", NULL);
+      return;
+    }
+
+  reader = dba_row_reader_new (shown->result);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
+                          read_cell (shown, reader, document).text);
+  dba_ui_toast (widget, _ ("Document copied"));
 }
 
 static gboolean
@@ -157,9 +219,10 @@ saving_run (gpointer data, DbaProgress *progress, GCancellable *cancellable, GEr
 {
   Work *work = data;
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (work->result);
-  const DbaCell *cell = &dba_row_reader_get (reader, work->row)[work->column];
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  DbaCell cell = read_cell (work, reader, buffer);
 
-  return g_file_replace_contents (work->file, cell->text, cell->length, NULL, FALSE,
+  return g_file_replace_contents (work->file, cell.text, cell.length, NULL, FALSE,
                                   G_FILE_CREATE_NONE, NULL, NULL, error);
 }
 
@@ -210,6 +273,7 @@ dba_value_page_class_init (DbaValuePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = dba_value_page_dispose;
+  gtk_widget_class_install_action (widget_class, "value.copy", NULL, copy_cb);
   gtk_widget_class_install_action (widget_class, "value.save", NULL, save_cb);
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
 

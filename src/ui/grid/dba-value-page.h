@@ -10,3 +10,6 @@ G_DECLARE_FINAL_TYPE (DbaValuePage, dba_value_page, DBA, VALUE_PAGE, AdwBin)
 
 /* The cell at the grid's cursor. */
 void dba_value_page_show (DbaValuePage *self, DbaGrid *grid);
+
+/* The row there, as the document that it was made of. */
+void dba_value_page_show_document (DbaValuePage *self, DbaGrid *grid);

@@ -1,7 +1,9 @@
 #include "ui/safety/dba-account-page.h"
 
 #include "base/dba-task.h"
+#include "db/dba-engine.h"
 #include "ui/common/dba-ui.h"
+#include "ui/editor/dba-language.h"
 #include "ui/theme/dba-theme.h"
 
 #include <glib/gi18n.h>
@@ -168,7 +170,7 @@ dba_account_page_set_database (DbaAccountPage *self, DbaGuard *guard, GtkWidget 
   self->checking = g_cancellable_new ();
   gtk_source_buffer_set_language (
       self->grants,
-      gtk_source_language_manager_get_language (gtk_source_language_manager_get_default (), "sql"));
+      dba_language_get_sql (dba_connection_get_engine (dba_guard_get_connection (guard))->dialect));
   dba_theme_bind_buffer (self->grants);
 
   g_signal_connect_after (self, "map", G_CALLBACK (build_grants), NULL);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/safety/dba-account-page.h"
+#include "ui/safety/dba-guard-notice.h"
 #include "ui/safety/dba-safety.h"
 #include "ui/safety/dba-scope-list.h"
 #include "ui/schema/dba-catalog-loader.h"
@@ -12,8 +13,10 @@ struct _DbaSafetyDialog
 {
   AdwPreferencesWindow parent_instance;
 
+  DbaGuardNotice *guard_notice;
   GtkWidget *account_warning;
   AdwPreferencesGroup *actions_group;
+  AdwActionRow *writes_row;
   GtkSwitch *writes_switch;
   AdwComboRow *indexes_row;
   GtkSwitch *reads_switch;

@@ -109,6 +109,17 @@ add_corrections (DbaSafetyDialog *self, GStrv *list, const char *meaning)
 }
 
 static void
+show_engine (DbaSafetyDialog *self, const DbaEngine *engine)
+{
+  dba_guard_notice_set_engine (self->guard_notice, engine);
+  gtk_widget_set_visible (GTK_WIDGET (self->indexes_row), engine->indexer != NULL);
+  if (engine->lacks_transactions)
+    adw_action_row_set_subtitle (self->writes_row,
+                                 _ ("Your own statements may change anything. The agent never "
+                                    "writes here, as nothing could be undone."));
+}
+
+static void
 fill_permissions (DbaSafetyDialog *self)
 {
   g_autofree char *title = g_markup_printf_escaped (_ ("What the Agent May Do in “%s”"),
@@ -177,9 +188,12 @@ dba_safety_dialog_class_init (DbaSafetyDialogClass *klass)
   G_OBJECT_CLASS (klass)->finalize = dba_safety_dialog_finalize;
 
   g_type_ensure (DBA_TYPE_SCOPE_LIST);
+  g_type_ensure (DBA_TYPE_GUARD_NOTICE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/dbagent/App/ui/safety/dba-safety-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, account_warning);
+  gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, guard_notice);
+  gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, writes_row);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, actions_group);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, writes_switch);
   gtk_widget_class_bind_template_child (widget_class, DbaSafetyDialog, indexes_row);
@@ -216,6 +230,7 @@ dba_safety_dialog_present (GtkWidget *parent, DbaCore *core, DbaGuard *guard)
   self->core = g_object_ref (core);
   self->guard = g_object_ref (guard);
   self->policy = dba_guard_dup_policy (guard);
+  show_engine (self, dba_connection_get_engine (dba_guard_get_connection (guard)));
   fill_permissions (self);
   dba_safety_dialog_fill_scope (self);
 

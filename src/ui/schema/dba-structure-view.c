@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "db/dba-driver.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 #include "ui/markdown/dba-code-view.h"
@@ -28,6 +29,7 @@ struct _DbaStructureView
   GtkLabel *summary;
   GtkLabel *comment;
   GtkBox *sections;
+  GtkWidget *definition_heading;
   AdwBin *definition;
   GtkWidget *cut_note;
 
@@ -213,23 +215,50 @@ ddl_worker (GTask *task, gpointer connection, gpointer wanted, GCancellable *can
   dba_task_return (task, ddl, g_free, error);
 }
 
+/* Without a definition or an error, the section is hidden. */
+static void
+show_definition (DbaStructureView *self, const char *ddl, const GError *error)
+{
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (self->guard));
+  const char *language = ddl != NULL ? engine->dialect->highlighting ?: "sql" : "text";
+  g_autofree char *text = NULL;
+
+  g_free (self->ddl);
+  self->ddl = g_strchomp (g_utf8_make_valid (error != NULL ? error->message : ddl ?: "", -1));
+  text = g_utf8_substring (self->ddl, 0, MIN (g_utf8_strlen (self->ddl, -1), MAX_DEFINITION_CHARS));
+  adw_bin_set_child (self->definition, dba_code_label_new (text, language));
+  gtk_widget_set_visible (GTK_WIDGET (self->definition), *text != '\0');
+  gtk_widget_set_visible (self->definition_heading, *text != '\0');
+  gtk_widget_set_visible (self->cut_note, strlen (text) < strlen (self->ddl));
+  enable_actions (self, ddl != NULL);
+}
+
 static void
 ddl_loaded_cb (GObject *connection, GAsyncResult *result, gpointer view)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *ddl = g_task_propagate_pointer (G_TASK (result), &error);
-  g_autofree char *text = NULL;
-  DbaStructureView *self = view;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    show_definition (view, ddl, error);
+}
 
-  g_free (self->ddl);
-  self->ddl = g_strchomp (g_utf8_make_valid (ddl ?: error->message, -1));
-  text = g_utf8_substring (self->ddl, 0, MIN (g_utf8_strlen (self->ddl, -1), MAX_DEFINITION_CHARS));
-  adw_bin_set_child (self->definition, dba_code_label_new (text, ddl != NULL ? "sql" : "text"));
-  gtk_widget_set_visible (self->cut_note, strlen (text) < strlen (self->ddl));
-  enable_actions (self, ddl != NULL);
+/* An engine that cannot write a table's definition may still have given one with the catalog. */
+static void
+load_definition (DbaStructureView *self, DbaCatalog *catalog)
+{
+  DbaConnection *connection = dba_guard_get_connection (self->guard);
+
+  if (dba_connection_get_engine (connection)->driver->load_ddl == NULL)
+    {
+      show_definition (self, self->table->definition, NULL);
+      return;
+    }
+
+  self->cancellable = g_cancellable_new ();
+  dba_task_run (connection, ddl_worker,
+                g_memdup2 (&(Wanted){ dba_catalog_ref (catalog), self->table }, sizeof (Wanted)),
+                wanted_free, self->cancellable, ddl_loaded_cb, self);
 }
 
 static void
@@ -269,10 +298,7 @@ catalog_changed_cb (DbaStructureView *self)
 
   self->lines = dba_structure_list_lines (catalog, self->table);
   self->tick_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_rows_cb, NULL, NULL);
-  self->cancellable = g_cancellable_new ();
-  dba_task_run (dba_guard_get_connection (self->guard), ddl_worker,
-                g_memdup2 (&(Wanted){ dba_catalog_ref (catalog), self->table }, sizeof (Wanted)),
-                wanted_free, self->cancellable, ddl_loaded_cb, self);
+  load_definition (self, catalog);
 }
 
 static void
@@ -350,6 +376,7 @@ dba_structure_view_class_init (DbaStructureViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaStructureView, comment);
   gtk_widget_class_bind_template_child (widget_class, DbaStructureView, sections);
   gtk_widget_class_bind_template_child (widget_class, DbaStructureView, definition);
+  gtk_widget_class_bind_template_child (widget_class, DbaStructureView, definition_heading);
   gtk_widget_class_bind_template_child (widget_class, DbaStructureView, cut_note);
 
   gtk_widget_class_install_action (widget_class, "structure.copy", NULL, definition_action);

@@ -1,0 +1,150 @@
+"""What is MongoDB's own: TLS, accounts, masks on nested fields, health and plans."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from support.mongodb import scratch_database
+from support.servers import PASSWORD
+
+PEOPLE = """db.people.insertMany([
+  {_id: 1, name: "Ada", home: {town: "Oslo", door: "blue"}, pets: [{kind: "cat", chip: "c1"}]},
+  {_id: 2, name: "Ben", home: {town: "Lima", door: "red"}, pets: []}])"""
+
+
+@pytest.fixture
+def url(dbagent):
+    with scratch_database(dbagent, PEOPLE) as made:
+        yield made
+
+
+def rows(dbagent, url, query, *options):
+    return json.loads(dbagent("query", "--db", url, "--json", *options, query).stdout)["rows"]
+
+
+def tool(dbagent, url, name, *options, **arguments):
+    """What the model would read."""
+    return json.loads(dbagent("tool", name, "--args", json.dumps(arguments), "--db", url, *options,
+                              status=None).stdout)["text"]
+
+
+@pytest.mark.parametrize("host, options, complaint", [
+    ("127.0.0.1", "sslmode=require", None),
+    ("localhost", "tls=true&tlsCAFile={}/ca.crt", None),
+    ("127.0.0.1", "sslmode=verify-ca&sslrootcert={}/ca.crt", None),
+    ("127.0.0.1", "tls=true&tlsAllowInvalidCertificates=true", None),
+    ("127.0.0.1", "tls=true&tlsCAFile={}/ca.crt", "certificate"),
+    ("localhost", "tls=true&tlsCAFile={}/other-ca.crt", "certificate"),
+    ("localhost", "tls=true", "certificate"),
+])
+def test_tls_checks_what_its_mode_says(dbagent, host, options, complaint):
+    url = os.environ.get("DBA_TEST_MONGODB") or pytest.skip("no MongoDB server")
+    options = options.format(os.environ["DBA_TEST_CERTIFICATES"])
+    done = dbagent("query", "--db", f"{url.replace('127.0.0.1', host)}&{options}", "{ping: 1}",
+                   status=None)
+    assert (done.returncode == 0) == (complaint is None), done.stderr
+    assert complaint is None or complaint in done.stderr
+
+
+def test_documentdb_is_never_reached_in_the_clear(dbagent, url):
+    url = url.replace("mongodb://", "documentdb://").replace("127.0.0.1", "localhost")
+    authority = Path(os.environ["DBA_TEST_CERTIFICATES"], "ca.crt")
+    count = "db.people.countDocuments()"
+
+    assert rows(dbagent, f"{url}&tlsCAFile={authority}", count) == [{"count": 2}]
+    for options, complaint in ("", "certificate"), ("&tls=false", "only with TLS"):
+        assert complaint in dbagent("query", "--db", url + options, count, status=None).stderr
+
+
+def test_failures_to_connect_name_their_cause(dbagent, url, closed_port):
+    for bad, complaint in [
+        (url.replace(PASSWORD, "not-this"), "authSource=admin"),
+        (f"mongodb://127.0.0.1:{closed_port}", "No server accepts connections there"),
+        (f"mongodb+srv://localhost:{closed_port}", "no port"),
+    ]:
+        said = dbagent("query", "--db", bad, "{ping: 1}", status=None).stderr
+        assert complaint in said and "not-this" not in said
+
+
+def test_a_missing_driver_is_named_and_nothing_else_needs_it(dbagent, environment, tmp_path, shop,
+                                                             closed_port):
+    (tmp_path / "libmongoc-1.0.so.0").touch()
+    environment["LD_LIBRARY_PATH"] = str(tmp_path)
+
+    assert rows(dbagent, shop, "SELECT 1 AS n") == [{"n": 1}]
+    done = dbagent("query", "--db", f"mongodb://127.0.0.1:{closed_port}", "{ping: 1}", status=None)
+    assert "libmongoc-1.0-0" in done.stderr
+
+
+def test_a_filter_or_pipeline_alone_means_the_only_collection(dbagent, url):
+    assert rows(dbagent, url, '{"home.town": "Lima"}')[0]["name"] == "Ben"
+    assert rows(dbagent, url, '[{"$count": "n"}]') == [{"n": 2}]
+
+
+def test_a_field_first_met_late_is_not_lost(dbagent, url):
+    found = rows(dbagent, url, """db.people.aggregate([{$limit: 1},
+      {$project: {_id: 0, n: {$range: [0, 2500]}}}, {$unwind: "$n"},
+      {$set: {"a.late": {$cond: [{$eq: ["$n", 2499]}, 7, "$$REMOVE"]}}}])""")
+    assert len(found) == 2500 and found[-1]["(other fields)"] == {"a.late": 7}
+
+
+def test_a_mask_covers_what_is_below_a_field_and_what_holds_it(dbagent, url):
+    for mask, shown in [
+        ("people.home", ["Ada", "cat"]),
+        ("people.home.door", ["Ada", "Oslo", "cat"]),
+        ("people.pets.chip", ["Ada", "Oslo", "blue"]),
+        ("people.pets.unsampled", ["Ada", "Oslo", "blue"]),
+    ]:
+        seen = tool(dbagent, url, "query", "--mask", mask, sql="db.people.find()")
+        assert [word for word in ("Ada", "Oslo", "blue", "cat") if word in seen] == shown, mask
+
+
+def test_an_error_that_quotes_a_masked_value_is_withheld(dbagent, url):
+    query = 'db.people.aggregate([{$project: {n: {$toInt: "$home.door"}}}])'
+    assert "blue" in dbagent("query", "--db", url, query, status=None).stderr
+    seen = tool(dbagent, url, "query", "--mask", "people.home.door", sql=query)
+    assert "withheld" in seen and "blue" not in seen
+
+
+def test_an_account_that_may_only_find_is_enough(dbagent, url):
+    name = url.split("/")[3].split("?")[0]
+    place = {"db": name, "collection": "people"}
+    for command in [
+        {"createRole": "finder", "roles": [],
+         "privileges": [{"resource": place, "actions": ["find"]}]},
+        {"createUser": "finder", "pwd": "a:b/c", "roles": ["finder"]},
+    ]:
+        dbagent("query", "--db", url, "--allow-writes", json.dumps(command))
+    finder = url.replace(f"root:{PASSWORD}", "finder:a%3Ab%2Fc").split("?")[0]
+
+    assert "Oslo" in tool(dbagent, finder, "query", sql="db.people.find()")
+    assert "home.town" in tool(dbagent, finder, "describe_table", table="people")
+    assert "clusterMonitor" in dbagent("health", "--db", finder, status=None).stdout
+
+
+def test_a_write_that_fails_in_part_is_an_error(dbagent, url):
+    done = dbagent("query", "--db", url, "--allow-writes",
+                   "db.people.insertMany([{_id: 3}, {_id: 1}])", status=None)
+    assert "duplicate key" in done.stderr and "written all the same: 1" in done.stderr
+
+
+def test_health_and_plans_find_what_was_planted(dbagent, url):
+    for statement in [
+        """db.aggregate([{$documents: [{n: {$range: [0, 20000]}}]}, {$unwind: "$n"},
+           {$out: "big"}])""",
+        "db.people.createIndex({name: 1})",
+        "db.people.createIndex({name: 1, 'home.town': -1})",
+    ]:
+        dbagent("query", "--db", url, "--allow-writes", statement)
+
+    report = json.loads(dbagent("health", "--db", url, "--json", status=None).stdout)
+    [finding] = [f for f in report["findings"] if f["kind"] == "redundant_index"]
+    dbagent("query", "--db", url, "--allow-writes", finding["sql"])
+    assert [index["name"] for index in rows(dbagent, url, "db.people.getIndexes()")] == [
+        "_id_", "name_1_home.town_-1"]
+
+    for query in "db.big.find({n: 7})", "db.big.aggregate([{$match: {n: 7}}, {$count: 'n'}])":
+        plan = json.loads(dbagent("plan", "--db", url, "--analyze", "--json", query).stdout)
+        assert "wasteful_filter" in [finding["kind"] for finding in plan["findings"]], plan
