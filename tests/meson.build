@@ -40,7 +40,7 @@ suites = {
   'base': ['json-span', 'json'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
     'tunnel', 'url', 'values'],
-  'engines': ['conformance'],
+  'engines': ['conformance', 'odbc-cases', 'odbc-keywords', 'odbc-plans'],
   'guard': ['audit', 'dialects', 'gold', 'health', 'limits', 'personal', 'plans', 'policy',
     'properties', 'statements', 'writes'],
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pytest
 
 from support import servers, tds
-from support.engines.odbc import find_driver
+from support.engines.odbc import find_library
 from support.tds import Failure, Rows, Silence, Typed
 
 QUERIES = Path(__file__).parents[2] / "data/engines/sqlserver"
@@ -18,7 +18,7 @@ PLAN = Path(__file__).with_name("plans").joinpath("sqlserver.xml").read_text()
 
 @pytest.fixture(scope="module")
 def certificates(tmp_path_factory):
-    if not servers.start_or_skip(lambda: {"driver": find_driver("libtdsodbc", "tdsodbc")}):
+    if not servers.start_or_skip(lambda: {"path": find_library("libtdsodbc.so", "tdsodbc")}):
         pytest.skip("FreeTDS (tdsodbc) is not installed")
     folder = tmp_path_factory.mktemp("certificates")
     servers.make_certificates(folder)
@@ -26,11 +26,7 @@ def certificates(tmp_path_factory):
 
 
 def answer(server, name, *rows, given=()):
-    """Gives rows, as text, to one of our own queries."""
-    width = len(rows[0]) if rows else 1
-    cells = [[cell if cell is None else str(cell) for cell in row] for row in rows]
-    start = (QUERIES / f"{name}.sql").read_text().strip().partition("?")[0]
-    server.on(start, Rows([""] * width, cells), given=given)
+    server.on_query(QUERIES / f"{name}.sql", rows, given)
 
 
 def describe(server, name, kind, columns, definition=None, written=None):
@@ -157,13 +153,17 @@ def test_a_read_is_masked_through_a_view_and_rolled_back(tool, server):
     assert "COMMIT" not in statements
 
 
-@pytest.mark.parametrize("source", ["alias", "sealed", "other.dbo.people"])
-def test_the_scope_holds_for_synonyms_sealed_views_and_other_databases(tool, server, source):
+@pytest.mark.parametrize("source, reason", [
+    ("alias", "“payroll” is not among the tables in scope"),
+    ("sealed", "cannot be checked"),
+    ("other.dbo.people", "is another database"),
+])
+def test_the_scope_holds(tool, server, source, reason):
     describe(server, "payroll", "U", ["pay"], written="alias")
     describe(server, "sealed", "V", ["pay"])
 
     said = tool("query", "--scope", "alias,sealed,people", sql=f"SELECT * FROM {source}")
-    assert said["error"]["code"] == "refused"
+    assert reason in said["error"]["message"]
     assert f"SELECT * FROM {source}" not in server.list_statements()
 
 
@@ -176,6 +176,17 @@ def test_a_plan_is_asked_for_in_batches_of_its_own(dbagent, server):
     statements = server.list_statements()
     assert statements[statements.index(sql) - 1:][:3] == [
         "SET STATISTICS XML ON", sql, "SET STATISTICS XML OFF"]
+
+
+def test_health_words_its_findings(dbagent, server):
+    server.on("AS _sees_state", Rows(["version", "_default_schema", "_sees_state"],
+                                     [["SQL Server 16.0", "dbo", 1]]))
+    server.on("dm_db_missing_index_details", Rows(
+        ["schema_name", "table_name", "columns", "included", "_new_index", "grade_suggested_index"],
+        [["dbo", "old orders", "[state]", "[total]", "by_state", 2]]))
+
+    said = dbagent("health", "--db", server.url, status=None).stdout
+    assert 'CREATE INDEX by_state ON dbo."old orders" ([state]) INCLUDE ([total]);' in said
 
 
 def test_an_import_binds_its_values(dbagent, server, tmp_path):

@@ -21,6 +21,7 @@ LOGIN_ONLY, ENCRYPTED, PLAIN = 0, 1, 2
 MORE, FAILED, COUNTED, STOPPED = 1, 2, 16, 32
 COLLATION = bytes.fromhex("0904d00034")
 PACKET_BYTES = 4096
+TEXT_TYPES = {0x23: "cp1252", 0x63: "utf-16-le", 0xA7: "cp1252", 0xE7: "utf-16-le"}
 PROCEDURES = {10: "sp_executesql", 11: "sp_prepare", 12: "sp_execute", 13: "sp_prepexec",
               15: "sp_unprepare"}
 
@@ -132,9 +133,9 @@ def take(stream: io.BytesIO, size: int) -> int:
 
 
 def read_long_value(stream: io.BytesIO, kind: int) -> bytes | None:
-    width = 4 if kind in (0x22, 0x63) else 2
+    width = 4 if kind in (0x22, 0x23, 0x63) else 2
     is_chunked = take(stream, width) == 0xFFFF and width == 2
-    stream.read(len(COLLATION) if kind in (0x63, 0xE7) else 0)
+    stream.read(len(COLLATION) if kind in TEXT_TYPES else 0)
     length = stream.read(8 if is_chunked else width)
     if set(length) == {0xFF}:
         return None
@@ -146,9 +147,9 @@ def read_long_value(stream: io.BytesIO, kind: int) -> bytes | None:
 def read_parameter(stream: io.BytesIO) -> Any:
     stream.read(2 * take(stream, 1) + 1)
     kind = take(stream, 1)
-    if kind in (0x22, 0x63, 0xA5, 0xE7):
+    if kind in (0x22, 0xA5, *TEXT_TYPES):
         data = read_long_value(stream, kind)
-        return data.decode("utf-16-le") if data is not None and kind in (0x63, 0xE7) else data
+        return data.decode(TEXT_TYPES[kind]) if data is not None and kind in TEXT_TYPES else data
 
     info = stream.read(3 if kind in (0x6A, 0x6C) else 1)
     if not (data := stream.read(take(stream, 1))):
@@ -300,26 +301,33 @@ class Session(socketserver.BaseRequestHandler):
 
 
 class FakeServer(socketserver.ThreadingTCPServer):
-    """On loopback. It offers TLS with the server.crt of `certificates`, and refuses "stranger"."""
+    """On loopback. It offers TLS given a folder with server.crt, and refuses "stranger"."""
 
     daemon_threads = True
 
-    def __init__(self, certificates: Path) -> None:
+    def __init__(self, certificates: Path | None = None) -> None:
         super().__init__(("127.0.0.1", 0), Session)
         self.port = self.server_address[1]
         self.logins: list[Login] = []
         self.requests: list[Request] = []
         self.answers: list[tuple[str, Sequence[Any], Sequence[Part]]] = []
 
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.maximum_version = ssl.TLSVersion.TLSv1_2
-        context.load_cert_chain(certificates / "server.crt", certificates / "server.key")
-        self.context: ssl.SSLContext | None = context
+        self.context: ssl.SSLContext | None = None
+        if certificates is not None:
+            self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            self.context.maximum_version = ssl.TLSVersion.TLSv1_2
+            self.context.load_cert_chain(certificates / "server.crt", certificates / "server.key")
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def on(self, text: str, *parts: Part, given: Sequence[Any] = ()) -> None:
         """Answers what holds that text, and has those parameters. The newest answer wins."""
         self.answers.insert(0, (text, given, parts))
+
+    def on_query(self, path: Path, rows: Sequence[Sequence[Any]], given: Sequence[Any]) -> None:
+        """Gives rows, as text, to the query in that file. The driver respells each ?."""
+        cells = [[cell if cell is None else str(cell) for cell in row] for row in rows]
+        self.on(path.read_text().strip().partition("?")[0],
+                Rows([""] * (len(rows[0]) if rows else 1), cells), given=given)
 
     def find_answer(self, request: Request) -> Sequence[Part]:
         return next((parts for text, given, parts in self.answers

@@ -194,7 +194,7 @@ append_freetds (GString *keywords, const DbaSqlserverRoute *route, GError **erro
 }
 
 static char *
-build_keywords (const DbaAddress *address, const DbaSqlserverRoute *route, GError **error)
+spell_route (const DbaAddress *address, const DbaSqlserverRoute *route, GError **error)
 {
   g_autofree char *microsoft = dba_odbc_find_driver (address, "msodbcsql");
   g_autofree char *freetds = dba_odbc_find_driver (address, "tdsodbc");
@@ -224,6 +224,22 @@ build_keywords (const DbaAddress *address, const DbaSqlserverRoute *route, GErro
   return g_string_free (g_steal_pointer (&keywords), FALSE);
 }
 
+static char *
+build_keywords (const DbaTarget *target, DbaSqlserverRoute *route, GError **error)
+{
+  if (!choose_tls (route, target->address, error))
+    return NULL;
+
+  choose_host (route, target);
+  return spell_route (target->address, route, error);
+}
+
+char *
+dba_sqlserver_build_keywords (const DbaTarget *target, GError **error)
+{
+  return build_keywords (target, &(DbaSqlserverRoute){ 0 }, error);
+}
+
 /* FreeTDS has one message, 20002, for whatever goes wrong between connecting and logging in. */
 static void
 explain_handshake (const DbaSqlserverRoute *route, GError **error)
@@ -250,15 +266,10 @@ static gpointer
 open_server (const DbaTarget *target, DbaWatch *watch, GError **error)
 {
   DbaSqlserverRoute route = { 0 };
-  g_autofree char *keywords = NULL;
+  g_autofree char *keywords = build_keywords (target, &route, error);
   GError *cause = NULL;
   gpointer handle = NULL;
 
-  if (!choose_tls (&route, target->address, error))
-    return NULL;
-
-  choose_host (&route, target);
-  keywords = build_keywords (target->address, &route, error);
   if (keywords == NULL)
     return NULL;
 

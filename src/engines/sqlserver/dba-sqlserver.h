@@ -36,5 +36,8 @@ typedef struct
  * can. Adds the route to a private such file, and gives its name there, for "Servername". */
 char *dba_freetds_add_route (const DbaSqlserverRoute *route, GError **error);
 
+/* The connection string, for the installed driver that suits the address. */
+char *dba_sqlserver_build_keywords (const DbaTarget *target, GError **error);
+
 /* Reads a showplan document, estimated or actual. The plan is arranged, but not reviewed. */
 DbaPlan *dba_sqlserver_read_plan (const char *xml, GError **error);

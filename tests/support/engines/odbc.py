@@ -3,7 +3,6 @@
     DBA_TEST_ODBC_POSTGRES, DBA_TEST_ODBC_SQLITE   their URLs
 """
 
-import configparser
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,13 +10,10 @@ from urllib.parse import urlsplit
 from support.servers import NotInstalled, Servers
 
 
-def find_driver(library: str, package: str) -> str:
-    """The name under which it is registered."""
-    drivers = configparser.ConfigParser(strict=False, interpolation=None)
-    drivers.read(Path(os.environ.get("ODBCSYSINI", "/etc"), "odbcinst.ini"))
-    for name in drivers.sections():
-        if library in drivers[name].get("Driver", ""):
-            return name
+def find_library(name: str, package: str) -> str:
+    for folder in ("lib/*/odbc", "lib/odbc", "lib64"):
+        for path in Path("/usr").glob(f"{folder}/{name}"):
+            return str(path)
     raise NotInstalled(package)
 
 
@@ -29,12 +25,12 @@ def start(servers: Servers) -> dict[str, str]:
     sources = servers.folder / "odbc.ini"
     sources.write_text(f"""\
 [dbagent-postgres]
-Driver = {find_driver("psqlodbcw.so", "odbc-postgresql")}
+Driver = {find_library("psqlodbcw.so", "odbc-postgresql")}
 Servername = {postgres.hostname}
 Port = {postgres.port}
 
 [dbagent-sqlite]
-Driver = {find_driver("libsqlite3odbc.so", "libsqliteodbc")}
+Driver = {find_library("libsqlite3odbc.so", "libsqliteodbc")}
 """)
     login = f"{postgres.username}:{postgres.password}"
     return {"ODBCINI": str(sources),
