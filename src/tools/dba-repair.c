@@ -247,7 +247,7 @@ blames (const char *message, const char *name)
 {
   g_autofree char *escaped = g_regex_escape_string (name, -1);
   g_autofree char *pattern =
-      g_strdup_printf ("(?:[\"'“.]|: )%s(?:[\"'”]|$| does not exist)", escaped);
+      g_strdup_printf ("(?:[\"'`“.]|: )%s(?:[\"'`”]|$| does not exist| at \\[)", escaped);
 
   return g_utf8_validate (pattern, -1, NULL)
          && g_regex_match_simple (pattern, message, G_REGEX_CASELESS, 0);

@@ -108,6 +108,22 @@ def test_a_plan_shows_what_the_key_spares(dbagent, people):
     assert "using PrimaryKey" not in read("email = ''")
 
 
+@pytest.mark.parametrize("sql, advice", [("SELECT * FROM peple", "Similar names: people"),
+                                         ("SELECT emial FROM people", "people.email")])
+def test_a_misspelt_name_gets_the_right_one(dbagent, people, sql, advice):
+    assert advice in dbagent("tool", "query", "--db", people, "--args", json.dumps({"sql": sql}),
+                             status=None).stdout
+
+
+def test_health_finds_too_many_parts(dbagent, query, people):
+    query(people, "SYSTEM STOP MERGES people; INSERT INTO people SELECT number, '' FROM "
+          "numbers(150) SETTINGS max_block_size = 1, min_insert_block_size_rows = 1",
+          "--allow-writes")
+    report = json.loads(dbagent("health", "--db", people, "--json", status=None).stdout)
+
+    assert [f["table"] for f in report["findings"] if f["kind"] == "many_parts"] == ["people"]
+
+
 @pytest.mark.parametrize("name, sql", [
     ("query", f"SELECT arrayReduce({SUBQUERY}, [1])"),
     ("validate_query", f"SELECT CAST(1, {SUBQUERY})"),

@@ -132,11 +132,14 @@ read_comment (DbaCatalog *catalog, const Task *task, DbaJsonSpan json, const cha
   gboolean is_required =
       dba_json_span_equals (dba_json_span_get (json, "requirePartitionFilter"), "true");
 
+  if (text->len > 0 && g_ascii_isalnum (text->str[text->len - 1])
+      && (task->n_shards > 1 || partitioning != NULL))
+    g_string_append_c (text, '.');
   if (task->n_shards > 1)
-    g_string_append_printf (text, " (%u tables, one for each _TABLE_SUFFIX; the newest is %s)",
+    g_string_append_printf (text, " %u tables, one for each _TABLE_SUFFIX; the newest is %s.",
                             task->n_shards, task->newest);
   if (partitioning != NULL)
-    g_string_append_printf (text, " (partitioned by %s%s)", partitioning,
+    g_string_append_printf (text, " Partitioned by %s%s.", partitioning,
                             is_required ? ", which every query must filter on" : "");
   if (text->len > 0)
     task->table->comment = dba_catalog_keep (catalog, g_strchug (text->str), -1);

@@ -247,9 +247,9 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
 
   if (row == NULL)
     {
-      g_autofree char *quoted = dba_sql_quote_table (DIALECT, schema, name);
       g_autofree char *text =
-          g_strdup_printf ("Code: 60. DB::Exception: Table %s does not exist", quoted);
+          g_strdup_printf ("Code: 60. DB::Exception: Table “%s%s%s” does not exist", schema ?: "",
+                           schema != NULL ? "." : "", name);
 
       if (rows != NULL)
         dba_clickhouse_fail (error, text, NULL);
