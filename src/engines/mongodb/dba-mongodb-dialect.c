@@ -79,6 +79,8 @@ write_selection (const DbaSelection *selection)
 const DbaDialect dba_dialect_mongodb = {
   .name = "MongoDB",
   .highlighting = "dba-json",
+  .vocabulary = "mongodb",
+  .shell_object = "db",
   .limit_style = DBA_LIMIT_NONE,
   .select = write_selection,
   .name_quote = '"',
