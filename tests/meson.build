@@ -39,7 +39,7 @@ suites = {
   'app': ['core', 'lesson-files', 'plan-files', 'settings', 'suggest', 'themes'],
   'base': ['json-span', 'json'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
-    'tunnel', 'url', 'values'],
+    'tunnel', 'url', 'values', 'watch'],
   'engines': ['conformance', 'odbc-cases', 'odbc-keywords', 'odbc-plans'],
   'guard': ['audit', 'dialects', 'gold', 'health', 'limits', 'personal', 'plans', 'policy',
     'properties', 'statements', 'writes'],

@@ -6,6 +6,10 @@
 /* How long a server may take to obey an interrupt before its connection is dropped. */
 #define GRACE_US (2 * G_TIME_SPAN_SECOND)
 
+/* PostgreSQL forgets an interrupt that comes as it prepares to run a statement. Dropping the
+ * connection would not stop that statement either, so the server is asked once more. */
+#define REMINDER_US (G_TIME_SPAN_SECOND / 2)
+
 /* Unwanted rows that are already on their way can take longer, over a slow network. Nobody has
  * asked for haste then, and dropping the connection would lose the person's transaction. */
 #define UNWANTED_GRACE_US (30 * G_TIME_SPAN_SECOND)
@@ -95,12 +99,18 @@ dba_watch_keep_waiting (DbaWatch *self)
     {
       if (g_cancellable_is_cancelled (self->cancellable))
         self->give_up_at = MIN (self->give_up_at, now () + GRACE_US);
-      self->gave_up = now () >= self->give_up_at;
+      if (self->remind_at != 0 && now () >= self->remind_at)
+        {
+          self->remind_at = 0;
+          self->gave_up = self->interrupt != NULL && !self->interrupt (self->interrupt_data);
+        }
+      self->gave_up = self->gave_up || now () >= self->give_up_at;
     }
   else if (self->stop != DBA_STOP_UNWANTED || now () >= get_deadline (self))
     {
       self->gave_up = self->interrupt == NULL || !self->interrupt (self->interrupt_data);
       self->give_up_at = now () + (self->stop == DBA_STOP_UNWANTED ? UNWANTED_GRACE_US : GRACE_US);
+      self->remind_at = self->stop == DBA_STOP_UNWANTED ? 0 : now () + REMINDER_US;
     }
 
   return !self->gave_up;

@@ -25,6 +25,7 @@ typedef struct
   gboolean (*interrupt) (gpointer data);
   gpointer interrupt_data;
   gint64 give_up_at; /* 0 until the server has been asked */
+  gint64 remind_at;  /* 0 unless it is to be asked again */
   gboolean gave_up;
 } DbaWatch;
 
