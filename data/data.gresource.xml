@@ -22,6 +22,19 @@
     <file>engines/clickhouse/sizes.sql</file>
     <file>engines/clickhouse/tables.sql</file>
     <file>engines/discovery.ini</file>
+    <file>engines/duckdb/columns.sql</file>
+    <file>engines/duckdb/ddl.sql</file>
+    <file>engines/duckdb/fingerprint.sql</file>
+    <file>engines/duckdb/health/indexes.sql</file>
+    <file>engines/duckdb/health/server.sql</file>
+    <file>engines/duckdb/health/sizes.sql</file>
+    <file>engines/duckdb/indexes.sql</file>
+    <file>engines/duckdb/keys.sql</file>
+    <file>engines/duckdb/relation.sql</file>
+    <file>engines/duckdb/routines.sql</file>
+    <file>engines/duckdb/schemas.sql</file>
+    <file>engines/duckdb/server.sql</file>
+    <file>engines/duckdb/tables.sql</file>
     <file>engines/mysql/columns.sql</file>
     <file>engines/mysql/fingerprint.sql</file>
     <file>engines/mysql/health/blocking.sql</file>
@@ -167,6 +180,7 @@
     <file>guard/clickhouse-can-write.sql</file>
     <file>guard/clickhouse-catalogs.txt</file>
     <file>guard/clickhouse-functions.txt</file>
+    <file>guard/duckdb-catalogs.txt</file>
     <file>guard/duckdb-functions.txt</file>
     <file>guard/elasticsearch-aggregations.txt</file>
     <file>guard/elasticsearch-keys.txt</file>
@@ -231,6 +245,7 @@
     <file>prompts/dialects/bigquery.md</file>
     <file>prompts/dialects/clickhouse.md</file>
     <file>prompts/dialects/documentdb.md</file>
+    <file>prompts/dialects/duckdb.md</file>
     <file>prompts/dialects/elasticsearch.md</file>
     <file>prompts/dialects/flux.md</file>
     <file>prompts/dialects/influxdb.md</file>
@@ -264,6 +279,7 @@
     <file>prompts/roles/developer.md</file>
     <file>prompts/roles/no-rows.md</file>
     <file>prompts/roles/query_developer.md</file>
+    <file>prompts/several.md</file>
     <file>prompts/small.md</file>
     <file>prompts/summary.md</file>
     <file>prompts/system.md</file>

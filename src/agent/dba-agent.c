@@ -3,6 +3,7 @@
 #include "agent/dba-briefing.h"
 #include "agent/dba-drafting.h"
 #include "agent/dba-lookup.h"
+#include "agent/dba-parts.h"
 #include "agent/dba-rounds.h"
 #include "agent/dba-transcript.h"
 #include "base/dba-error.h"
@@ -89,6 +90,7 @@ add_question (DbaLoop *loop, const char *question, DbaRoute *route)
   DbaStep *step = dba_step_new (DBA_STEP_QUESTION, dba_message_new (DBA_MESSAGE_USER, question));
 
   step->route = route;
+  step->others = g_strdupv ((GStrv) loop->turn->others);
   dba_loop_add_step (loop, step, g_get_monotonic_time ());
 }
 
@@ -135,11 +137,25 @@ look_up (DbaLoop *loop, const char *question, GError **error)
   return answer_from_tools (loop, calls, error);
 }
 
+/* The route's, or else that of the last answer, which a question such as "And in May?" follows. */
+static DbaGuard *
+choose_database (DbaLoop *loop)
+{
+  const char *name = loop->route->database;
+
+  for (guint i = loop->history->len; name == NULL && i-- > 0;)
+    if (dba_loop_get_step (loop, i)->parts != NULL)
+      name = dba_loop_get_step (loop, i)->parts->database;
+
+  return dba_route_find_guard (name, loop->guards);
+}
+
 /* A model without tools could only guess at a query for what they answer exactly. */
 static gboolean
 take_turn (DbaLoop *loop, GError **error)
 {
   g_autoptr (DbaMessage) calls = NULL;
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
   g_autoptr (DbaTopic) topic = NULL;
 
   if (!loop->traits.calls_tools)
@@ -152,6 +168,13 @@ take_turn (DbaLoop *loop, GError **error)
   if (calls != NULL)
     return answer_from_tools (loop, calls, error);
 
+  /* Nor can it say which database its query is for. */
+  if (!loop->traits.calls_tools && loop->guards->len > 1)
+    {
+      g_ptr_array_add (one, choose_database (loop));
+      loop->guards = loop->tools.guards = one;
+    }
+
   brief (loop);
   topic = dba_drafting_find_topic (loop);
   return topic != NULL ? dba_drafting_run (loop, topic, error) : dba_rounds_run (loop, error);
@@ -162,7 +185,8 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
 {
   g_autofree char *question = turn->question ? g_utf8_make_valid (turn->question, -1) : NULL;
   g_autoptr (DbaRoute) late_route = NULL;
-  DbaLoop loop = { self->model, self->guards, &self->limits, turn, turn->history, cancellable };
+  DbaLoop loop = { self->model,   self->guards, &self->limits, turn,
+                   turn->history, cancellable,  self->guards };
   const DbaStep *asked = NULL;
   gboolean answered = FALSE;
 
@@ -171,7 +195,12 @@ dba_agent_ask (DbaAgent *self, const DbaTurn *turn, GCancellable *cancellable, G
   if (self->model == NULL)
     return look_up (&loop, question ?: "", error);
   if (question != NULL)
-    add_question (&loop, question, dba_route_new (question, turn->choice, self->guards));
+    {
+      DbaRoute *route = dba_route_new (question, turn->choice, self->guards);
+
+      dba_route_match_database (route, question, self->guards, cancellable);
+      add_question (&loop, question, route);
+    }
 
   /* A question may have been stored without a route. */
   asked = dba_loop_get_step (&loop, dba_transcript_find_turn (loop.history));

@@ -54,6 +54,10 @@ typedef struct
   gpointer user_data;
   const DbaChoice *choice; /* NULL for none; dba_conversation_ask() then takes the settings' */
   const DbaReach *reach;   /* likewise */
+
+  /* What opens the databases after the first again, kept with the question; or NULL.
+   * dba_conversation_ask() sets it. */
+  const char *const *others;
 } DbaTurn;
 
 /* Blocks; any thread. On success the history ends in the answer. After a failure it has every step

@@ -88,9 +88,12 @@ append_guidance (GString *text, const DbaBriefing *briefing)
 static void
 append_values (GString *text, const DbaBriefing *briefing, GCancellable *cancellable)
 {
+  const char *database = briefing->route->database;
   g_autoptr (DbaTopic) topic =
-      briefing->guards->len == 1 && dba_route_may_execute (briefing->route)
-          ? dba_topic_new (briefing->guards->pdata[0], briefing->question, TRUE, cancellable, NULL)
+      (briefing->guards->len == 1 || (briefing->guards->len > 1 && database != NULL))
+              && dba_route_may_execute (briefing->route)
+          ? dba_topic_new (dba_route_find_guard (database, briefing->guards), briefing->question,
+                           TRUE, cancellable, NULL)
           : NULL;
 
   if (topic == NULL)

@@ -419,11 +419,22 @@ dba_gathering_run (GPtrArray *history, const char *answer, const DbaRoute *route
       dba_wording_new (((DbaStep *) history->pdata[first])->message->text);
   g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
   Gathering self = { history, first, route, wording, cancellable, dba_parts_new (), warnings };
+  const DbaToolResult *rows = find_rows (&self, NULL);
   g_autoptr (DbaPolicy) policy = NULL;
 
   self.parts->sql = choose_sql (&self, answer);
   if (guards->len == 0)
     return self.parts;
+
+  /* Rows that were combined are of no database that could explain their statement. */
+  if (guards->len > 1 && rows != NULL
+      && g_strcmp0 (dba_guard_get_name (dba_route_find_guard (rows->database, guards)),
+                    rows->database)
+             != 0)
+    {
+      self.parts->database = g_strdup (rows->database);
+      return self.parts;
+    }
 
   self.wanted = dba_route_get_given (route);
   self.guard = choose_guard (&self, guards);

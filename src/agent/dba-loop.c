@@ -5,6 +5,7 @@
 #include "agent/dba-review.h"
 #include "agent/dba-transcript.h"
 #include "base/dba-error.h"
+#include "tools/dba-combine-tool.h"
 
 #include <glib/gi18n.h>
 
@@ -19,6 +20,16 @@ void
 dba_loop_report (DbaLoop *loop, const char *status)
 {
   emit (loop, (DbaEvent){ DBA_EVENT_STATUS, status });
+}
+
+static DbaStepFrom
+find_from (DbaLoop *loop, const char *database)
+{
+  if (loop->all_guards->len < 2 || database == NULL)
+    return DBA_FROM_ONLY;
+
+  return g_str_equal (dba_guard_get_name (loop->all_guards->pdata[0]), database) ? DBA_FROM_FIRST
+                                                                                 : DBA_FROM_OTHER;
 }
 
 void
@@ -114,6 +125,7 @@ dba_loop_add_reply (DbaLoop *loop, DbaMessage *reply, gint64 start)
         emit (loop, (DbaEvent){ DBA_EVENT_STATUS, _ ("Reading the plan…") });
       step->parts =
           dba_gathering_run (loop->history, reply->text, loop->route, guards, loop->cancellable);
+      step->from = find_from (loop, step->parts->database);
       step->parts->without_model = loop->model == NULL;
       if (loop->model != NULL)
         step->review = dba_review_new (loop->history, reply->text, guards, loop->cancellable);
@@ -129,18 +141,48 @@ dba_loop_add_result (DbaLoop *loop, const DbaToolCall *call, DbaToolResult *resu
       DBA_STEP_TOOL, dba_message_new_tool_result (call, result->text, result->error_code != NULL));
 
   step->result = result;
+  step->from = find_from (loop, result->database);
   dba_loop_add_step (loop, step, start);
+}
+
+/* A sample or a first row is not what a total is made of. */
+static gboolean
+can_be_combined (const char *tool, const DbaToolResult *result)
+{
+  return g_strcmp0 (tool, "query") == 0 && result->error_code == NULL;
+}
+
+/* History is only appended to, so each keeps its place. */
+static GPtrArray *
+list_results (DbaLoop *loop)
+{
+  GPtrArray *results = g_ptr_array_new ();
+
+  for (guint i = 0; i < loop->history->len; i++)
+    {
+      const DbaStep *step = dba_loop_get_step (loop, i);
+
+      if (step->result != NULL && can_be_combined (step->message->tool_name, step->result))
+        g_ptr_array_add (results, step->result);
+    }
+
+  return results;
 }
 
 const DbaToolResult *
 dba_loop_run_call (DbaLoop *loop, const DbaToolCall *call)
 {
   gint64 start = g_get_monotonic_time ();
+  g_autoptr (GPtrArray) results = list_results (loop);
   DbaToolResult *result = NULL;
 
   emit (loop, (DbaEvent){ DBA_EVENT_TOOL_STARTED, .call = call });
   loop->tools.last_rows = dba_loop_find_rows (loop, 0);
+  loop->tools.results = results;
   result = dba_tools_run (&loop->tools, call->name, call->arguments, loop->cancellable);
+  if (loop->guards->len > 1 && !loop->traits.small && can_be_combined (call->name, result))
+    dba_combine_name_result (&loop->tools, result);
+  loop->tools.results = NULL;
   loop->tools.n_repairs += result->advice != NULL;
   dba_loop_add_result (loop, call, result, start);
 

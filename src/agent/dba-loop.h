@@ -6,12 +6,13 @@
 /* One turn under way, for the files of this folder. Whatever takes a GError blocks. */
 typedef struct
 {
-  DbaModel *model; /* or NULL */
-  GPtrArray *guards;
+  DbaModel *model;   /* or NULL */
+  GPtrArray *guards; /* that the model is given */
   const DbaLimits *limits;
   const DbaTurn *turn;
   GPtrArray *history;
   GCancellable *cancellable;
+  GPtrArray *all_guards; /* of the conversation */
   const DbaRoute *route;
   DbaModelTraits traits;
   DbaToolContext tools;

@@ -172,6 +172,8 @@ dba_prompt_build (const DbaPrompt *prompt, GCancellable *cancellable, GError **e
   g_autofree char *day = dba_prompt_format_day (prompt->time);
 
   append_file (text, "prompts", prompt->instructions);
+  if (prompt->can_combine)
+    append_file (text, "prompts", "several");
   g_string_append_printf (text, "Today is %s.\n", day);
   if (prompt->guards->len == 0)
     g_string_append (text,

@@ -13,6 +13,7 @@ typedef struct
   gint64 time;              /* when the conversation began */
   guint max_tables;         /* in full, for each database */
   gsize max_schema_bytes;   /* for all of them */
+  gboolean can_combine;     /* the model has that tool */
 } DbaPrompt;
 
 /* Blocks. The system prompt: the instructions, and the schema that is in scope. The same input

@@ -47,6 +47,7 @@ prepare (DbaLoop *loop, GError **error)
       dba_loop_get_step (loop, calls_tools ? 0 : dba_transcript_find_turn (loop->history))
           ->message->text;
   prompt.instructions = !calls_tools ? "no-tools" : loop->traits.small ? "small" : "system";
+  prompt.can_combine = loop->guards->len > 1 && calls_tools && !loop->traits.small;
   prompt.time = dba_loop_get_step (loop, 0)->time;
   prompt.max_schema_bytes = MIN (dba_loop_get_context_bytes (loop) * 2 / 5, 60000);
   loop->system = dba_prompt_build (&prompt, loop->cancellable, error);

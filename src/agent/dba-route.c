@@ -1,5 +1,6 @@
 #include "agent/dba-route.h"
 
+#include "agent/dba-destination.h"
 #include "agent/dba-wording.h"
 #include "base/dba-json.h"
 #include "knowledge/dba-name-words.h"
@@ -73,6 +74,19 @@ dba_route_new (const char *question, const DbaChoice *choice, GPtrArray *guards)
   apply_choice (self, choice ?: &(DbaChoice){ 0 });
 
   return self;
+}
+
+void
+dba_route_match_database (DbaRoute *self, const char *question, GPtrArray *guards,
+                          GCancellable *cancellable)
+{
+  g_autofree char *valid = g_utf8_make_valid (question, -1);
+  DbaGuard *guard = self->database == NULL && guards != NULL && guards->len > 1
+                        ? dba_destination_find (valid, guards, cancellable)
+                        : NULL;
+
+  if (guard != NULL)
+    self->database = g_strdup (dba_guard_get_name (guard));
 }
 
 void

@@ -22,12 +22,17 @@ struct _DbaRoute
   double confidence;             /* in the intent, from 0 to 1 */
   GStrv words;                   /* of the question, that decided the intent; never NULL */
   char *guidance;                /* the prompt in data/prompts/guidance that suits it, or NULL */
-  char *database;                /* the one that the question names among several, or NULL */
+  char *database;                /* the one among several that it is about, or NULL */
 };
 
 /* Needs no model and does not block. @choice and @guards may be NULL. */
 DbaRoute *dba_route_new (const char *question, const DbaChoice *choice, GPtrArray *guards);
 void dba_route_free (DbaRoute *self);
+
+/* Blocks. Where the question names none of several databases, looks for it in their descriptions
+ * and schemas. */
+void dba_route_match_database (DbaRoute *self, const char *question, GPtrArray *guards,
+                               GCancellable *cancellable);
 
 /* A translated sentence on why the role is what it is. */
 char *dba_route_dup_reason (const DbaRoute *self);

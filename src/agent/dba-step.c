@@ -9,6 +9,8 @@ static const char *const kind_names[] = {
   [DBA_STEP_SUMMARY] = "summary",   [DBA_STEP_BRIEFING] = "briefing",
 };
 
+static const char *const from_names[] = { [DBA_FROM_FIRST] = "first", [DBA_FROM_OTHER] = "other" };
+
 DbaStep *
 dba_step_new (DbaStepKind kind, DbaMessage *message)
 {
@@ -35,6 +37,7 @@ clear (gpointer data)
   dba_message_unref (self->message);
   g_clear_pointer (&self->result, dba_tool_result_unref);
   g_clear_pointer (&self->route, dba_route_free);
+  g_strfreev (self->others);
   g_clear_pointer (&self->parts, dba_parts_free);
   g_clear_pointer (&self->review, dba_review_free);
 }
@@ -54,6 +57,8 @@ dba_step_to_json (const DbaStep *self)
   json_object_set_object_member (object, "message", dba_message_to_json (self->message));
   json_object_set_int_member (object, "time", self->time);
   json_object_set_int_member (object, "elapsed_us", self->elapsed_us);
+  dba_json_set_strv (object, "others", (const char *const *) self->others);
+  dba_json_set_string (object, "from", from_names[self->from]);
   if (self->result != NULL)
     json_object_set_object_member (object, "result", dba_tool_result_to_json (self->result));
   if (self->route != NULL)
@@ -88,6 +93,10 @@ dba_step_from_json (JsonObject *object)
   self->elapsed_us = dba_json_get_int (object, "elapsed_us", 0);
   self->n_summarized = dba_json_get_int (object, "n_summarized", 0);
   self->route = dba_route_from_json (dba_json_get_object (object, "route"));
+  self->others = dba_json_dup_strv (object, "others");
+  for (guint i = 0; i < G_N_ELEMENTS (from_names); i++)
+    if (g_strcmp0 (from_names[i], dba_json_get_string (object, "from")) == 0)
+      self->from = i;
   self->parts = dba_parts_from_json (dba_json_get_object (object, "parts"));
   self->review = dba_review_from_json (dba_json_get_object (object, "review"));
   if (kind == DBA_STEP_TOOL)

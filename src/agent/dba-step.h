@@ -12,6 +12,14 @@ typedef enum
   DBA_STEP_BRIEFING, /* what the model reads with the question before it, such as examples */
 } DbaStepKind;
 
+/* Which of its turn's databases a result or an answer is of. */
+typedef enum
+{
+  DBA_FROM_ONLY,  /* there was only one, or the step is of none */
+  DBA_FROM_FIRST, /* the conversation's own, among several */
+  DBA_FROM_OTHER, /* another, or several combined */
+} DbaStepFrom;
+
 /* How a question is to be answered; see dba-route.h. */
 typedef struct _DbaRoute DbaRoute;
 
@@ -29,9 +37,11 @@ typedef struct
   DbaToolResult *result; /* DBA_STEP_TOOL only */
   guint n_summarized;    /* DBA_STEP_SUMMARY only */
   DbaRoute *route;       /* DBA_STEP_QUESTION only; may be NULL */
-  DbaParts *parts;       /* an answer only; may be NULL */
-  DbaReview *review;     /* an answer only; may be NULL */
-  gint64 time;           /* when it ended, as g_get_real_time() counts */
+  GStrv others;          /* DBA_STEP_QUESTION only: as in DbaTurn */
+  DbaStepFrom from;
+  DbaParts *parts;   /* an answer only; may be NULL */
+  DbaReview *review; /* an answer only; may be NULL */
+  gint64 time;       /* when it ended, as g_get_real_time() counts */
   gint64 elapsed_us;
 } DbaStep;
 

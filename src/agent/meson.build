@@ -1,6 +1,7 @@
 core_sources += files(
   'dba-agent.c',
   'dba-briefing.c',
+  'dba-destination.c',
   'dba-draft-prompt.c',
   'dba-drafting.c',
   'dba-evidence.c',

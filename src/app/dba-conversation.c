@@ -105,6 +105,18 @@ dba_conversation_dup_database (DbaConversation *self)
   return g_strdup (self->head.database);
 }
 
+GStrv
+dba_conversation_dup_others (DbaConversation *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (guint i = self->steps->len; i-- > 0;)
+    if (((DbaStep *) self->steps->pdata[i])->kind == DBA_STEP_QUESTION)
+      return g_strdupv (((DbaStep *) self->steps->pdata[i])->others);
+
+  return NULL;
+}
+
 static gpointer
 ref_step_cb (gconstpointer step, gpointer unused)
 {
@@ -280,6 +292,7 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->work_lock);
   g_autoptr (GPtrArray) history = dba_conversation_dup_steps (self);
   g_autoptr (DbaReach) reach = NULL;
+  g_autofree const char **others = g_new0 (const char *, guards->len + 1);
   Relay relay = { self, turn };
   DbaTurn relayed = *turn;
   DbaChoice choice;
@@ -289,6 +302,10 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
           && !dba_choice_load (&choice, dba_core_get_settings (self->core), error)))
     return FALSE;
 
+  for (guint i = 1; i < guards->len; i++)
+    others[i - 1] = dba_core_get_database_id (guards->pdata[i]);
+
+  relayed.others = *others != NULL ? others : NULL;
   relayed.history = history;
   relayed.func = event_cb;
   relayed.user_data = &relay;

@@ -22,6 +22,9 @@ char *dba_conversation_dup_title (DbaConversation *self);
 /* The dba_core_get_database_id() of the database that it was last about, or NULL. */
 char *dba_conversation_dup_database (DbaConversation *self);
 
+/* The same for the further databases of its last question; or NULL. */
+GStrv dba_conversation_dup_others (DbaConversation *self);
+
 /* Returns: (element-type DbaStep) */
 GPtrArray *dba_conversation_dup_steps (DbaConversation *self);
 void dba_conversation_get_usage (DbaConversation *self, DbaUsage *usage);

@@ -173,7 +173,7 @@ gboolean
 dba_core_add_to_databases (GPtrArray *guards, DbaGuard *guard, GError **error)
 {
   for (guint i = 0; i < guards->len; i++)
-    if (g_str_equal (dba_guard_get_name (guards->pdata[i]), dba_guard_get_name (guard)))
+    if (g_ascii_strcasecmp (dba_guard_get_name (guards->pdata[i]), dba_guard_get_name (guard)) == 0)
       {
         g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("Two of the databases are called “%s”"),
                      dba_guard_get_name (guard));

@@ -212,6 +212,25 @@ dba_core_new_guard (DbaCore *self, const char *name, DbaConnection *connection,
   return guard;
 }
 
+/* A conversation may hold the same database under a guard of its own. */
+static void
+share_policy (DbaCore *self, const char *id, const DbaPolicy *policy, const DbaPolicy *saved)
+{
+  g_autoptr (GPtrArray) guards = dba_core_list_open_databases (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  for (guint i = 0; i < guards->len; i++)
+    if (g_str_equal (dba_core_get_database_id (guards->pdata[i]), id))
+      {
+        g_autoptr (DbaPolicy) current = dba_guard_dup_policy (guards->pdata[i]);
+
+        g_object_set_data_full (guards->pdata[i], LAYERS,
+                                layers_new (saved, dba_core_get_settings (self)), layers_free);
+        if (!is_same_policy (current, policy))
+          dba_guard_set_policy (guards->pdata[i], policy);
+      }
+}
+
 /* Only what the person changed is saved: --allow-writes must not outlast the run that had it. */
 gboolean
 dba_core_save_policy (DbaCore *self, DbaGuard *guard, const DbaPolicy *policy, GError **error)
@@ -226,10 +245,7 @@ dba_core_save_policy (DbaCore *self, DbaGuard *guard, const DbaPolicy *policy, G
     return FALSE;
 
   merged = carry_changes (saved, before, policy);
-  g_mutex_lock (&lock);
-  g_object_set_data_full (G_OBJECT (guard), LAYERS,
-                          layers_new (merged, dba_core_get_settings (self)), layers_free);
-  g_mutex_unlock (&lock);
+  share_policy (self, id, policy, merged);
   if (!dba_core_store_policy (self, id, merged, error))
     return FALSE;
 

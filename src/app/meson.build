@@ -12,6 +12,7 @@ core_sources += files(
   'dba-core-policy.c',
   'dba-core-reach.c',
   'dba-core-search.c',
+  'dba-core-several.c',
   'dba-core-skills.c',
   'dba-core.c',
   'dba-demo.c',

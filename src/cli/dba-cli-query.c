@@ -7,9 +7,11 @@
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
 #include "db/dba-engine.h"
+#include "engines/duckdb/dba-duckdb-parquet.h"
 #include "sql/dba-split.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 typedef struct
 {
@@ -26,7 +28,7 @@ print_rows (const Query *query, DbaCursor *cursor, GError **error)
   DbaWriteOptions options = { .driver = query->engine->id };
   g_autoptr (GError) cause = NULL;
   g_autoptr (DbaRowWriter) writer = dba_row_writer_new (
-      dba_format_find (query->format), &options, dba_cursor_get_columns (cursor),
+      dba_export_format_find (query->format), &options, dba_cursor_get_columns (cursor),
       dba_cursor_get_n_columns (cursor), dba_output_get_stream ());
   const DbaCell *row = NULL;
   guint64 n_rows = 0;
@@ -119,12 +121,26 @@ run_script (const Query *query, const char *script, GError **error)
   return TRUE;
 }
 
+/* Parquet is this command's alone: the others print lists and text. */
+static const char *
+choose_format (DbaCli *self, GError **error)
+{
+  if (g_strcmp0 (dba_options_get (self->options, "output"), "parquet") != 0
+      || dba_options_has (self->options, "json"))
+    return dba_output_get_format (self->options, error);
+  if (!isatty (STDOUT_FILENO))
+    return "parquet";
+
+  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
+                       _ ("Parquet is not text. Send it to a file, as in > rows.parquet"));
+  return NULL;
+}
+
 gboolean
 dba_cli_run_query (DbaCli *self, GError **error)
 {
   DbaSettings *settings = dba_core_get_settings (self->core);
-  Query query = { self, .format = dba_output_get_format (self->options, error),
-                  .limit = G_MAXUINT64 };
+  Query query = { self, .format = choose_format (self, error), .limit = G_MAXUINT64 };
   g_autoptr (GPtrArray) guards = NULL;
   g_autofree char *script = NULL;
 

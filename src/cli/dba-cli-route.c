@@ -143,5 +143,6 @@ dba_cli_run_route (DbaCli *self, GError **error)
     return FALSE;
 
   route = dba_route_new (question, &choice, guards);
+  dba_route_match_database (route, question, guards, self->cancellable);
   return decide (self, route, guards, format, error);
 }

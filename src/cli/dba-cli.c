@@ -2,6 +2,7 @@
 
 #include "cli/dba-cli.h"
 
+#include "app/dba-core-several.h"
 #include "app/dba-demo.h"
 #include "app/dba-text.h"
 #include "cli/dba-mask-check.h"
@@ -39,10 +40,7 @@ dba_cli_open_conversation (DbaCli *self, GError **error)
 static gboolean
 add_database (DbaCli *self, GPtrArray *guards, const char *database, GError **error)
 {
-  g_autoptr (DbaGuard) guard =
-      dba_core_open_database (self->core, database, self->cancellable, error);
-
-  return guard != NULL && dba_core_add_to_databases (guards, guard, error);
+  return dba_core_add_database (self->core, guards, database, self->cancellable, error);
 }
 
 GPtrArray *
@@ -51,6 +49,7 @@ dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **er
   g_autoptr (GPtrArray) guards = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *demo = NULL;
   g_autofree char *last = NULL;
+  g_auto (GStrv) others = NULL;
 
   for (const char *const *name = dba_options_get_all (self->options, "db"); *name != NULL; name++)
     if (!add_database (self, guards, *name, error))
@@ -62,7 +61,11 @@ dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **er
     return NULL;
 
   last = conversation != NULL ? dba_conversation_dup_database (conversation) : NULL;
-  if (guards->len == 0 && !add_database (self, guards, last, error))
+  others = conversation != NULL ? dba_conversation_dup_others (conversation) : NULL;
+  if (guards->len == 0
+      && (!add_database (self, guards, last, error)
+          || !dba_core_add_databases (self->core, guards, (const char *const *) others,
+                                      self->cancellable, error)))
     return NULL;
 
   dba_mask_check_run (self, guards);

@@ -27,7 +27,7 @@ static const DbaCommand commands[] = {
   { "query", N_ ("SQL"), 1, 1, N_ ("Run your own SQL; - reads standard input"), LIST DATABASE,
     dba_cli_run_query },
   { "tool", N_ ("[NAME]"), 0, 1, N_ ("Run one of the agent’s tools, or list them"),
-    LIST TOOLS "args yes", dba_cli_run_tool, dba_cli_report_tool },
+    LIST TOOLS "args role yes", dba_cli_run_tool, dba_cli_report_tool },
   { "route", N_ ("QUESTION"), 1, 1, N_ ("Show how a question would be answered, without a model"),
     LIST DATABASE WISHES "scope", dba_cli_run_route },
   { "plan", N_ ("[SQL]"), 0, 1, N_ ("Show how a statement runs, and what slows it"),

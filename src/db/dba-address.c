@@ -152,6 +152,7 @@ dba_address_to_url (const DbaAddress *self)
   if (self->engine->is_file)
     {
       g_string_append_uri_escaped (url, self->database ?: "", "/:", TRUE);
+      append_query (url, self);
       return g_string_free (url, FALSE);
     }
 

@@ -51,6 +51,7 @@ core_sources += files(
   'dba-row-estimate.c',
   'dba-rows.c',
   'dba-session.c',
+  'dba-sheet.c',
   'dba-statements-calls.c',
   'dba-statements-text.c',
   'dba-statements.c',

@@ -14,6 +14,7 @@ extern const DbaEngine dba_elasticsearch_engine;
 extern const DbaEngine dba_bigquery_engine;
 extern const DbaEngine dba_flux_engine;
 extern const DbaEngine dba_influxdb_engine;
+extern const DbaEngine dba_duckdb_engine;
 
 static const DbaEngine *const engines[] = {
   /* In the order in which the connection form offers them. */

@@ -5,6 +5,7 @@
 
 #include "base/dba-error.h"
 #include "db/dba-form-fields.h"
+#include "db/dba-sheet.h"
 #include "engines/dba-url-forms.h"
 
 #include <glib/gi18n.h>
@@ -303,13 +304,25 @@ set_path (DbaAddress *address, const char *path, GError **error)
   return TRUE;
 }
 
-/* Options such as mode=rwc are dropped: the session decides how a file is opened. */
+/* Options such as mode=rwc are dropped: the session decides how a file is opened. Those of a CSV
+ * file say how to read it. */
 static gboolean
 read_file (DbaAddress *address, const char *text, GError **error)
 {
-  g_autoptr (GMatchInfo) options = dba_url_match ("^(.*?)\\?\\w+=", text);
+  g_autoptr (GMatchInfo) options = dba_url_match ("^(.*?)\\?([\\w-]+=.*)", text);
   g_autofree char *escaped = options != NULL ? dba_url_dup_group (options, 1) : g_strdup (text);
   g_autofree char *path = unescape (escaped);
+  g_autofree char *query =
+      options != NULL && dba_sheet_is_path (path) ? dba_url_dup_group (options, 2) : NULL;
+  g_auto (GStrv) pairs = g_strsplit (query ?: "", "&", -1);
+
+  for (gsize i = 0; pairs[i] != NULL; i++)
+    {
+      g_autofree char *name = g_strndup (pairs[i], strcspn (pairs[i], "="));
+
+      if (g_strv_contains (dba_csv_option_names, name) && !read_option (address, pairs[i], error))
+        return FALSE;
+    }
 
   return set_path (address, path, error);
 }

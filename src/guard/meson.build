@@ -1,6 +1,7 @@
 core_sources += files(
   'dba-approval.c',
   'dba-audit.c',
+  'dba-combination.c',
   'dba-findings.c',
   'dba-guard-compare.c',
   'dba-guard-health.c',

@@ -57,7 +57,8 @@ static gboolean
 is_forbidden (const DbaToolContext *context, DbaAccess access, gboolean needs_no_database)
 {
   return context->forbidding_role != NULL && access != DBA_ACCESS_READ
-         && !(needs_no_database && access != DBA_ACCESS_SHELL && access != DBA_ACCESS_MCP);
+         && !(needs_no_database && access != DBA_ACCESS_ROWS && access != DBA_ACCESS_SHELL
+              && access != DBA_ACCESS_MCP);
 }
 
 /* Within the databases, this only decides what is offered. The guard decides what runs. */
@@ -66,7 +67,8 @@ is_offered (const DbaToolContext *context, const DbaTool *tool)
 {
   if (is_forbidden (context, tool->access, tool->needs_no_database)
       || !dba_reach_check_access (context->reach, tool->access, NULL)
-      || (tool->only_for_outsiders && !context->is_outsider) || tool->only_by_name)
+      || (tool->only_for_outsiders && !context->is_outsider) || tool->only_by_name
+      || (tool->needs_several && context->guards->len < 2))
     return FALSE;
 
   for (guint i = 0; i < context->guards->len; i++)

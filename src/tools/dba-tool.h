@@ -105,6 +105,7 @@ typedef struct
   gboolean only_for_outsiders;           /* another name for what our own model already has */
   gboolean only_by_name;                 /* it runs when called, and is in no model's list */
   gboolean needs_no_database;
+  gboolean needs_several;      /* is offered only where there are several databases */
   gboolean needs_conversation; /* its work shows only in ours, so other agents are not lent it */
 } DbaTool;
 

@@ -48,6 +48,7 @@ extern const DbaTool dba_grep_files_tool;
 extern const DbaTool dba_read_file_tool;
 extern const DbaTool dba_use_skill_tool;
 extern const DbaTool dba_call_procedure_tool;
+extern const DbaTool dba_combine_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -95,6 +96,7 @@ static const DbaTool *const tools[] = {
   &dba_read_file_tool,
   &dba_use_skill_tool,
   &dba_call_procedure_tool,
+  &dba_combine_tool,
   NULL,
 };
 // clang-format on

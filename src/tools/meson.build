@@ -3,6 +3,7 @@ core_sources += files(
   'dba-bash-tool.c',
   'dba-binding.c',
   'dba-child.c',
+  'dba-combine-tool.c',
   'dba-compare-tool.c',
   'dba-dictionary-tool.c',
   'dba-document-tools.c',

@@ -100,7 +100,8 @@ list_openings (DbaCore *core, const DbaLaunch *launch, GSettings *state)
   DbaOpening *first = dba_opening_new (core, NULL);
 
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
-    if (g_str_has_suffix (*name, ".sql") || g_str_has_suffix (*name, ".json"))
+    if (g_str_has_suffix (*name, ".sql")
+        || (g_str_has_suffix (*name, ".json") && !g_str_has_prefix (*name, "duckdb:")))
       continue;
     else if (first->database == NULL)
       first->database = g_strdup (*name);

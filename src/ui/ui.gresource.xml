@@ -8,6 +8,7 @@
     <file>ui/chat/dba-chat-pane.ui</file>
     <file>ui/chat/dba-chat-welcome.ui</file>
     <file>ui/chat/dba-composer.ui</file>
+    <file>ui/chat/dba-databases-button.ui</file>
     <file>ui/chat/dba-mode-button.ui</file>
     <file>ui/chat/dba-model-button.ui</file>
     <file>ui/chat/dba-request-window.ui</file>
@@ -78,6 +79,7 @@
     <file>ui/tuning/tuning.css</file>
     <file>ui/workspace/dba-output-view.ui</file>
     <file>ui/workspace/dba-query-page.ui</file>
+    <file>ui/workspace/dba-rows-page.ui</file>
     <file>ui/workspace/dba-table-page.ui</file>
     <file>ui/workspace/dba-workspace.ui</file>
     <file>ui/workspace/workspace.css</file>

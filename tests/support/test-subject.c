@@ -130,8 +130,8 @@ open_subject (DbaTestSubject *self, GString *text, const char *url)
       dba_address_set_field (&address->database, name);
     }
 
-  /* No engine makes a missing file. Not every one takes an empty file for a database, either. */
-  if (address->engine->is_file && g_str_equal (address->engine->id, "sqlite"))
+  /* No engine makes a missing file, and each takes an empty one for a new database. */
+  if (address->engine->is_file && !g_str_equal (address->database, ":memory:"))
     g_assert_true (g_file_set_contents (address->database, "", 0, NULL));
 
   set_up (self, address);

@@ -1,6 +1,7 @@
 """Exporting rows through the real window and its file dialog."""
 
 import json
+import os
 import sqlite3
 import subprocess
 
@@ -92,3 +93,9 @@ def test_cancelling_leaves_no_file(query, tmp_path):
     window.click("Cancel", within=bar)
     grid.expect_gone("label", "Exporting…")
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.skipif("DBAGENT_DUCKDB_LIBRARY" not in os.environ, reason="libduckdb is not installed")
+def test_parquet_keeps_awkward_values(query, dbagent, tmp_path):
+    path = export(query(AWKWARD, "1 row").window, tmp_path / "out.parquet")
+    assert json.loads(dbagent("query", "FROM out", "--db", path, "-o", "jsonl").stdout) == AWKWARD_ROW

@@ -2,6 +2,9 @@
 
 #include "base/dba-error.h"
 #include "db/dba-catalog-private.h"
+#include "db/dba-sheet.h"
+#include "engines/sqlite/dba-sqlite-memory.h"
+#include "engines/sqlite/dba-sqlite-sheet.h"
 #include "sql/dba-lexer.h"
 
 #include <errno.h>
@@ -24,7 +27,8 @@ typedef struct
   sqlite3 *db;
   DbaWatch *watch;
   gboolean read_only;
-  gboolean is_spent; /* not to be lent again after this transaction */
+  gboolean is_spent;     /* not to be lent again after this transaction */
+  DbaSqliteSheet *sheet; /* what it reads in place of a CSV file; or NULL */
 
   sqlite3_stmt *statement;
   gboolean counts_changes;
@@ -86,6 +90,9 @@ fail (Sqlite *self, const char *sql, GError **error)
                    has_position ? g_utf8_strlen (sql, offset) + 1 : 0);
   if (code == SQLITE_BUSY)
     set_busy_hint (error);
+  else if (code == SQLITE_READONLY && self->sheet != NULL)
+    dba_error_set_hint (error, _ ("A data file is read-only. Import it into a database to change "
+                                  "its rows."));
 
   return FALSE;
 }
@@ -102,6 +109,7 @@ sqlite_close (gpointer handle)
   Sqlite *self = handle;
 
   sqlite3_close_v2 (self->db);
+  g_clear_pointer (&self->sheet, dba_sqlite_sheet_unref);
   g_free (self);
 }
 
@@ -197,18 +205,56 @@ open_file (Sqlite *self, const char *path, GError **error)
   return status == SQLITE_OK;
 }
 
+static gboolean
+open_memory (Sqlite *self, const char *path, GError **error)
+{
+  if (try_open (self, path, "?vfs=memdb") != SQLITE_OK)
+    return fail (self, NULL, error);
+
+  dba_sqlite_add_exact_sum (self->db);
+  return TRUE;
+}
+
+static gboolean
+open_sheet (Sqlite *self, const DbaAddress *address, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (address->database);
+  g_autoptr (GCancellable) cancellable = NULL;
+
+  if (!check_file (address->database, shown, error))
+    return FALSE;
+
+  /* Reading a large file takes as long as it takes, but can be cancelled. */
+  g_set_object (&cancellable, self->watch->cancellable);
+  dba_watch_start (self->watch, cancellable, G_MAXUINT);
+  self->read_only = TRUE;
+  self->sheet = dba_sqlite_sheet_get (address, cancellable, error);
+
+  return self->sheet != NULL && open_memory (self, dba_sqlite_sheet_get_path (self->sheet), error);
+}
+
+static gboolean
+open_address (Sqlite *self, const DbaAddress *address, GError **error)
+{
+  const char *path = address->database ?: "";
+
+  if (g_str_equal (path, ":memory:"))
+    return try_open (self, path, "") == SQLITE_OK || fail (self, NULL, error);
+  if (dba_sheet_is_path (path))
+    return open_sheet (self, address, error);
+
+  return (dba_sqlite_is_memory (address) ? open_memory : open_file) (self, path, error);
+}
+
 static gpointer
 sqlite_open (const DbaTarget *target, DbaWatch *watch, GError **error)
 {
-  const char *path = target->address->database ?: "";
   Sqlite *self = g_new0 (Sqlite, 1);
 
   self->watch = watch;
   self->read_only = target->mode == DBA_SESSION_READ;
 
-  if (g_str_equal (path, ":memory:")
-          ? try_open (self, path, "") == SQLITE_OK || fail (self, NULL, error)
-          : open_file (self, path, error))
+  if (open_address (self, target->address, error))
     return self;
 
   sqlite_close (self);
@@ -229,7 +275,7 @@ sqlite_is_usable (gpointer handle)
 
   sqlite3_file_control (self->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
 
-  return !has_moved;
+  return !has_moved && (self->sheet == NULL || !dba_sqlite_sheet_is_stale (self->sheet));
 }
 
 static gboolean

@@ -9,6 +9,7 @@
 #include "db/dba-archiver.h"
 #include "db/dba-catalog-queries.h"
 #include "db/dba-engine-parts.h"
+#include "engines/duckdb/dba-duckdb-parquet.h"
 #include "guard/dba-guard-system.h"
 #include "tools/dba-tool-private.h"
 
@@ -56,10 +57,12 @@ choose_format (const DbaInvocation *call)
 {
   const char *name = dba_json_get_string (call->arguments, "format");
   const char *path = dba_json_get_string (call->arguments, "path");
-  const DbaFormat *format = name == NULL && path != NULL ? dba_format_find_for_file (path) : NULL;
+  const DbaFormat *format =
+      name == NULL && path != NULL ? dba_export_format_find_for_file (path) : NULL;
 
-  return format != NULL && format != dba_format_find ("table") ? format
-                                                               : dba_format_find (name ?: "csv");
+  return format != NULL && format != dba_format_find ("table")
+             ? format
+             : dba_export_format_find (name ?: "csv");
 }
 
 static gboolean
@@ -114,8 +117,8 @@ const DbaTool dba_export_data_tool = {
           { "table", DBA_PARAM_STRING, "The table or view" },
           { "sql", DBA_PARAM_STRING, "A read-only statement, in place of a table" },
           { "format", DBA_PARAM_STRING, "csv by default",
-            .choices =
-                (const char *const[]){ "csv", "tsv", "json", "jsonl", "xlsx", "sql", NULL } },
+            .choices = (const char *const[]){ "csv", "tsv", "json", "jsonl", "xlsx", "parquet",
+                                              "sql", NULL } },
           { "path", DBA_PARAM_STRING, "The file's name; by default, the table's and the time" },
           { "exact", DBA_PARAM_BOOLEAN, "Put no apostrophe before text that looks like a formula" },
           { 0 },

@@ -209,7 +209,7 @@ add_footer (Answer *self)
   duration = dba_chat_format_duration (elapsed_us);
   item->detail = g_strjoin (" · ", duration, model, NULL);
   item->step = dba_step_ref (self->step);
-  if (sql != NULL && !self->response->parts->without_model)
+  if (sql != NULL && !self->response->parts->without_model && self->step->from != DBA_FROM_OTHER)
     item->example = dba_lesson_new_example (get_step (self, self->question)->message->text, sql);
 
   return item;

@@ -3,6 +3,7 @@
 #include "ui/chat/dba-chat-pane.h"
 #include "ui/chat/dba-chat-welcome.h"
 #include "ui/chat/dba-composer.h"
+#include "ui/chat/dba-databases-button.h"
 #include "ui/chat/dba-lazy-list.h"
 #include "ui/chat/dba-mode-button.h"
 #include "ui/chat/dba-transcript.h"
@@ -22,6 +23,7 @@ struct _DbaChatPane
   GtkWidget *latest_button;
   DbaComposer *composer;
   DbaModeButton *mode_button;
+  DbaDatabasesButton *databases_button;
   GtkWidget *usage_button;
   GtkLabel *usage_label;
 
@@ -29,6 +31,7 @@ struct _DbaChatPane
   DbaGuard *guard; /* or NULL */
   GStrv starters;  /* NULL until the catalog is known */
   GCancellable *catalog_cancellable;
+  GPtrArray *asked; /* the last turn's guards, which so stay open for the next; or NULL */
 
   DbaConversation *conversation;
   char *stored_title; /* or NULL; the conversation hears of a rename only when it next saves */

@@ -36,7 +36,9 @@ dba_chat_pane_show_result (DbaChatPane *self, guint index, gboolean asked)
   opening = g_strndup (question->message->text, strcspn (question->message->text, "\n"));
   title = dba_chat_format_excerpt (dba_json_get_string (result->chart, "title") ?: opening,
                                    MAX_TITLE_CHARS);
-  g_signal_emit_by_name (self, "show-result", title, result, asked);
+  g_signal_emit_by_name (
+      self, ((DbaStep *) steps->pdata[index])->from == DBA_FROM_OTHER ? "show-rows" : "show-result",
+      title, result, asked);
 }
 
 void
@@ -69,7 +71,9 @@ dba_chat_pane_open_tab (DbaChatPane *self, guint index)
   DbaToolResult *result = get_result (self, index);
   JsonObject *tab = result != NULL ? dba_json_get_object (result->data, "tab") : NULL;
   g_autofree char *state = tab != NULL ? dba_json_object_to_string (tab) : NULL;
+  GPtrArray *steps = dba_transcript_get_steps (self->transcript);
 
-  if (state != NULL)
+  /* A tab acts on the database that is showing. */
+  if (state != NULL && ((DbaStep *) steps->pdata[index])->from != DBA_FROM_OTHER)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.open-tab", "s", state);
 }

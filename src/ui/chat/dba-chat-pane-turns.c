@@ -1,6 +1,7 @@
 #include "ui/chat/dba-chat-pane-private.h"
 
 #include "agent/dba-parts.h"
+#include "app/dba-core-several.h"
 #include "app/dba-slash.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
@@ -108,6 +109,9 @@ done_cb (const GError *error, gpointer data)
   DbaChatPane *self = data;
   g_autoptr (GPtrArray) steps = dba_conversation_dup_steps (self->conversation);
 
+  g_clear_pointer (&self->asked, g_ptr_array_unref);
+  if (self->job != NULL)
+    self->asked = g_ptr_array_ref (dba_turn_job_get_guards (self->job));
   g_clear_pointer (&self->job, dba_turn_job_free);
 
   /* We showed a rewind that did not take place. */
@@ -138,6 +142,7 @@ dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question,
 {
   DbaTurnOrder order = { self->core, self->conversation, self->guard, question, n_kept, role };
 
+  order.others = dba_databases_button_get_others (self->databases_button);
   g_free (self->unsaved_question);
   self->unsaved_question = g_strdup (question);
   self->n_kept = n_kept;
@@ -161,6 +166,7 @@ dba_chat_pane_start_turn (DbaChatPane *self, guint n_kept, const char *question,
 typedef struct
 {
   DbaSlashContext context;
+  GStrv others;
   char *line;
   guint n_kept; /* if it turns out to name a skill */
   DbaSlashEffect effect;
@@ -174,6 +180,7 @@ command_free (gpointer data)
   g_object_unref (command->context.core);
   g_object_unref (command->context.conversation);
   g_ptr_array_unref (command->context.guards);
+  g_strfreev (command->others);
   g_free (command->line);
   g_free (command);
 }
@@ -183,9 +190,13 @@ command_worker (GTask *task, gpointer source, gpointer data, GCancellable *cance
 {
   Command *command = data;
   GError *error = NULL;
-  char *markdown =
-      dba_slash_run (&command->context, command->line, &command->effect, cancellable, &error);
+  char *markdown = NULL;
 
+  /* One that does not open must not keep /help or /reset from working. A question reports it. */
+  dba_core_add_databases (command->context.core, command->context.guards,
+                          (const char *const *) command->others, cancellable, NULL);
+  markdown =
+      dba_slash_run (&command->context, command->line, &command->effect, cancellable, &error);
   dba_task_return (task, markdown, g_free, error);
 }
 
@@ -232,6 +243,7 @@ dba_chat_pane_start_command (DbaChatPane *self, guint n_kept, const char *line)
   command->context =
       (DbaSlashContext){ g_object_ref (self->core), g_object_ref (self->conversation),
                          g_ptr_array_new_with_free_func (g_object_unref) };
+  command->others = g_strdupv ((GStrv) dba_databases_button_get_others (self->databases_button));
   command->line = g_strdup (line);
   command->n_kept = n_kept;
   if (self->guard != NULL)

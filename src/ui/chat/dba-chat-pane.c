@@ -13,6 +13,8 @@
 
 #include <glib/gi18n.h>
 
+#define OTHERS "dba-other-databases"
+
 G_DEFINE_FINAL_TYPE (DbaChatPane, dba_chat_pane, ADW_TYPE_BIN)
 
 static GParamSpec *title_property;
@@ -67,6 +69,37 @@ update_welcome (DbaChatPane *self)
       self->welcome, self->guard != NULL ? dba_guard_get_name (self->guard) : NULL,
       (const char *const *) self->starters,
       dba_model_button_needs_model (dba_composer_get_model_button (self->composer)));
+}
+
+static void
+update_placeholder (DbaChatPane *self)
+{
+  g_autofree char *names = dba_databases_button_dup_names (self->databases_button);
+  g_autofree char *text = g_strdup_printf (_ ("Ask about %s"), names);
+
+  dba_composer_set_placeholder (self->composer, self->guard != NULL ? text : _ ("Ask a question"));
+}
+
+/* The choice is saved with the next question. Until then the conversation's object holds it. */
+static void
+others_changed_cb (DbaChatPane *self)
+{
+  g_object_set_data_full (
+      G_OBJECT (self->conversation), OTHERS,
+      g_strdupv ((GStrv) dba_databases_button_get_others (self->databases_button)),
+      (GDestroyNotify) g_strfreev);
+  update_placeholder (self);
+}
+
+static void
+load_others (DbaChatPane *self)
+{
+  g_auto (GStrv) others = g_strdupv (g_object_get_data (G_OBJECT (self->conversation), OTHERS))
+                              ?: dba_conversation_dup_others (self->conversation);
+
+  g_clear_pointer (&self->asked, g_ptr_array_unref);
+  dba_databases_button_set_others (self->databases_button, (const char *const *) others);
+  update_placeholder (self);
 }
 
 static void
@@ -168,6 +201,7 @@ drop_database (DbaChatPane *self)
       g_signal_handlers_disconnect_by_data (dba_guard_get_connection (self->guard), self);
     }
   g_clear_object (&self->guard);
+  g_clear_pointer (&self->asked, g_ptr_array_unref);
   g_clear_pointer (&self->starters, g_strfreev);
   load_catalog (self);
 }
@@ -440,11 +474,14 @@ dba_chat_pane_class_init (DbaChatPaneClass *klass)
   g_object_class_install_property (object_class, 1, title_property);
   g_signal_new ("show-result", DBA_TYPE_CHAT_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_POINTER, G_TYPE_BOOLEAN);
+  g_signal_new ("show-rows", DBA_TYPE_CHAT_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_POINTER, G_TYPE_BOOLEAN);
   g_signal_new ("show-cell", DBA_TYPE_CHAT_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_UINT);
 
   g_type_ensure (DBA_TYPE_CHAT_WELCOME);
   g_type_ensure (DBA_TYPE_COMPOSER);
+  g_type_ensure (DBA_TYPE_DATABASES_BUTTON);
   g_type_ensure (DBA_TYPE_LAZY_LIST);
   g_type_ensure (DBA_TYPE_MODE_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -455,6 +492,7 @@ dba_chat_pane_class_init (DbaChatPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaChatPane, latest_button);
   gtk_widget_class_bind_template_child (widget_class, DbaChatPane, composer);
   gtk_widget_class_bind_template_child (widget_class, DbaChatPane, mode_button);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatPane, databases_button);
   gtk_widget_class_bind_template_child (widget_class, DbaChatPane, usage_button);
   gtk_widget_class_bind_template_child (widget_class, DbaChatPane, usage_label);
   install_actions (widget_class);
@@ -498,6 +536,7 @@ dba_chat_pane_init (DbaChatPane *self)
   follow (self, items, "items-changed", G_CALLBACK (items_changed_cb));
   follow (self, adjustment, "changed", G_CALLBACK (scrolled_cb));
   follow (self, adjustment, "value-changed", G_CALLBACK (scrolled_cb));
+  follow (self, self->databases_button, "changed", G_CALLBACK (others_changed_cb));
   follow (self, self->composer, "notify::has-text", G_CALLBACK (update_actions));
   follow (self, dba_composer_get_model_button (self->composer), "model-changed",
           G_CALLBACK (update_welcome));
@@ -525,18 +564,17 @@ void
 dba_chat_pane_set_database (DbaChatPane *self, DbaGuard *guard)
 {
   g_autoptr (DbaGuard) kept = guard != NULL ? g_object_ref (guard) : NULL;
-  g_autofree char *placeholder = NULL;
 
   drop_database (self);
   self->guard = g_steal_pointer (&kept);
   if (guard != NULL)
     {
-      placeholder = g_strdup_printf (_ ("Ask about %s"), dba_guard_get_name (guard));
       follow (self, guard, "changed", G_CALLBACK (load_catalog));
       follow (self, dba_guard_get_connection (guard), "catalog-changed", G_CALLBACK (load_catalog));
     }
 
-  dba_composer_set_placeholder (self->composer, placeholder ?: _ ("Ask a question"));
+  dba_databases_button_set_database (self->databases_button, self->core, guard);
+  update_placeholder (self);
   dba_composer_set_catalog (self->composer, NULL);
   dba_mode_button_set_database (self->mode_button, guard);
   update_welcome (self);
@@ -573,6 +611,7 @@ dba_chat_pane_set_conversation (DbaChatPane *self, DbaConversation *conversation
       load_title (self);
       dba_code_view_prepare ();
     }
+  load_others (self);
   dba_chat_pane_load_transcript (self);
 
   steps = dba_transcript_get_steps (self->transcript);

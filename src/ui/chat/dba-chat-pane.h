@@ -7,7 +7,8 @@
 /* The conversation, the composer and the status line. "title" is a notifying property.
  * "show-result" (const char *title, DbaToolResult *result, gboolean asked), with the result as a
  * pointer, is emitted when a query has rows; @asked is set when the person clicked for them.
- * "show-cell" (guint row, guint column) follows it when they clicked a figure. */
+ * "show-rows", with the same arguments, takes its place for the rows of another database.
+ * "show-cell" (guint row, guint column) follows either when they clicked a figure. */
 #define DBA_TYPE_CHAT_PANE (dba_chat_pane_get_type ())
 G_DECLARE_FINAL_TYPE (DbaChatPane, dba_chat_pane, DBA, CHAT_PANE, AdwBin)
 

@@ -184,7 +184,8 @@ dba_part_row_new (DbaChatItem *item)
     finish_frame (fold, item->step->result->rows);
   else if (item->component == DBA_COMPONENT_SAMPLES)
     name_samples (fold, item->step->parts->samples);
-  else if (item->component == DBA_COMPONENT_PLAN && item->step->parts->sql != NULL)
+  else if (item->component == DBA_COMPONENT_PLAN && item->step->parts->sql != NULL
+           && item->step->from != DBA_FROM_OTHER)
     offer_plan_viewer (fold, item->step->parts->sql);
 
   return fold->row;

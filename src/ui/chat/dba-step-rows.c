@@ -25,6 +25,7 @@ typedef struct
 /* Any other tool goes by its own name. */
 static const ToolLook looks[] = {
   { "query", N_ ("Query"), "dba-database-symbolic" },
+  { "combine", N_ ("Combine"), "dba-link-symbolic" },
   { "execute", N_ ("Change"), "document-edit-symbolic" },
   { "list_tables", N_ ("List tables"), "dba-table-symbolic" },
   { "search_tables", N_ ("Find tables"), "system-search-symbolic" },
@@ -45,6 +46,12 @@ static const ToolLook looks[] = {
   { "performance_report", N_ ("Check health"), "dba-health-symbolic" },
   { "propose_index", N_ ("Propose index"), "dba-index-symbolic" },
   { "apply_ddl", N_ ("Create index"), "dba-index-symbolic" },
+  { "db_stats", N_ ("Table sizes"), "dba-table-symbolic" },
+  { "system_info", N_ ("Server facts"), "network-server-symbolic" },
+  { "export_data", N_ ("Export"), "document-save-symbolic" },
+  { "import_csv", N_ ("Import"), "document-open-symbolic" },
+  { "backup", N_ ("Back up"), "drive-harddisk-symbolic" },
+  { "discover_local_databases", N_ ("Find databases"), "system-search-symbolic" },
   { "compare_queries", N_ ("Compare queries"), "view-dual-symbolic" },
   { "use_skill", N_ ("Use skill"), "view-paged-symbolic" },
   { "read_file", N_ ("Read file"), "text-x-generic-symbolic" },
@@ -69,6 +76,35 @@ static DbaToolResult *
 get_result (DbaChatItem *item)
 {
   return item->step != NULL ? item->step->result : NULL;
+}
+
+/* Among several databases, the one that the step is of; otherwise NULL. */
+static const char *
+get_source (DbaChatItem *item)
+{
+  return get_result (item) != NULL && item->step->from != DBA_FROM_ONLY
+             ? get_result (item)->database
+             : NULL;
+}
+
+/* The editor and the other tabs act on the conversation's own database. */
+static gboolean
+is_elsewhere (DbaChatItem *item)
+{
+  return item->step != NULL && item->step->from == DBA_FROM_OTHER;
+}
+
+static GtkWidget *
+new_source_label (const char *database)
+{
+  GtkWidget *label = dba_chat_line_new (database, "caption source");
+
+  gtk_label_set_max_width_chars (GTK_LABEL (label), 24);
+  gtk_label_set_width_chars (GTK_LABEL (label), MIN (g_utf8_strlen (database, -1), 12));
+  gtk_label_set_xalign (GTK_LABEL (label), 0.5);
+  gtk_widget_set_valign (label, GTK_ALIGN_CENTER);
+  gtk_widget_set_tooltip_text (label, database);
+  return label;
 }
 
 /* What ran, which is not what the model wrote if the person corrected it. */
@@ -124,6 +160,24 @@ expanded_cb (GtkExpander *expander, GParamSpec *unused, DbaChatItem *item)
     gtk_expander_set_child (expander, new_model_text (get_result (item)));
 }
 
+/* Where each table of a combination came from. */
+static void
+add_inputs (GtkWidget *body, JsonArray *inputs)
+{
+  for (guint i = 0; i < dba_json_array_get_length (inputs); i++)
+    {
+      JsonObject *input = dba_json_array_get_object (inputs, i);
+      gulong n_rows = dba_json_get_int (input, "rows", 0);
+      g_autofree char *heading = g_strdup_printf (
+          /* Translators: a table's name, a count, and a database's name. */
+          ngettext ("%s: %'lu row from %s", "%s: %'lu rows from %s", n_rows),
+          dba_json_get_string (input, "table"), n_rows, dba_json_get_string (input, "database"));
+
+      dba_chat_box_add (body, dba_chat_line_new (heading, "caption-heading dim-label"));
+      dba_chat_box_add (body, new_listing (dba_json_get_string (input, "sql") ?: ""));
+    }
+}
+
 static GtkWidget *
 build_tool_body (DbaChatItem *item)
 {
@@ -138,6 +192,7 @@ build_tool_body (DbaChatItem *item)
   if (result == NULL)
     return body;
 
+  add_inputs (body, dba_json_get_array (result->data, "inputs"));
   if (result->error_code != NULL)
     dba_chat_box_add (body, dba_chat_text_new (result->error_message ?: "", _ ("Error"), "error"));
   else if (result->rows == NULL)
@@ -227,6 +282,8 @@ new_open_button (DbaChatItem *item)
   DbaToolResult *result = get_result (item);
   g_autofree char *sql = dup_sql (item);
 
+  if (is_elsewhere (item))
+    return result->rows != NULL ? new_show_result_button (item) : NULL;
   if (result != NULL && dba_json_get_object (result->data, "tab") != NULL)
     return dba_action_button_new ("sidebar-show-right-symbolic", _ ("Open in Workspace"),
                                   "chat.open-tab", g_variant_new_uint32 (item->index));
@@ -254,6 +311,8 @@ dba_tool_row_new (DbaChatItem *item)
                        result != NULL ? gtk_image_new_from_icon_name (look.icon)
                                       : g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL),
                        look.title, build_tool_body);
+  if (get_source (item) != NULL && !g_str_equal (item->text, "combine"))
+    dba_chat_box_add (fold->summary, new_source_label (get_source (item)));
   dba_fold_add_subject (fold, subject, TRUE);
   if (result != NULL)
     add_outcome (fold->summary, result);
@@ -347,7 +406,9 @@ dba_result_row_new (DbaChatItem *item)
   gtk_widget_set_hexpand (
       dba_chat_box_add (footer, dba_chat_line_new (whole ? rows : some, "caption dim-label")),
       TRUE);
-  if (result->sql != NULL)
+  if (get_source (item) != NULL)
+    dba_chat_box_add (footer, new_source_label (get_source (item)));
+  if (result->sql != NULL && !is_elsewhere (item))
     dba_chat_box_add (footer, dba_open_sql_button_new (result->sql));
   dba_chat_box_add (footer, new_show_result_button (item));
   dba_chat_box_add (row, footer);

@@ -1,6 +1,7 @@
 #include "ui/chat/dba-turn-job.h"
 
 #include "agent/dba-lookup.h"
+#include "app/dba-core-several.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 
@@ -22,6 +23,7 @@ struct _DbaTurnJob
   DbaCore *core;
   DbaConversation *conversation;
   GPtrArray *guards;
+  GStrv others;
   char *question;
   guint n_kept;
   DbaChoice choice;
@@ -62,6 +64,7 @@ job_clear (gpointer data)
   g_object_unref (self->core);
   g_object_unref (self->conversation);
   g_ptr_array_unref (self->guards);
+  g_strfreev (self->others);
   g_free (self->question);
   g_object_unref (self->cancellable);
   g_mutex_clear (&self->lock);
@@ -189,7 +192,9 @@ turn_worker (GTask *task, gpointer source, gpointer data, GCancellable *unused)
   GError *error = NULL;
 
   turn.choice = self->choice.role != NULL ? &self->choice : NULL;
-  if (rewind_conversation (self, &error))
+  if (dba_core_add_databases (self->core, self->guards, (const char *const *) self->others,
+                              self->cancellable, &error)
+      && rewind_conversation (self, &error))
     dba_conversation_ask (self->conversation, self->guards, &turn, self->cancellable, &error);
   dba_task_return (task, NULL, NULL, error);
 }
@@ -215,6 +220,7 @@ dba_turn_job_start (const DbaTurnOrder *order, const DbaTurnListener *listener, 
   self->conversation = g_object_ref (order->conversation);
   self->guards = g_ptr_array_new_with_free_func (g_object_unref);
   g_ptr_array_add (self->guards, g_object_ref (order->guard));
+  self->others = g_strdupv ((GStrv) order->others);
   self->question = g_strdup (order->question);
   self->n_kept = order->n_kept;
   self->choice.role = order->role;
@@ -228,6 +234,12 @@ dba_turn_job_start (const DbaTurnOrder *order, const DbaTurnListener *listener, 
   dba_task_run (NULL, turn_worker, g_atomic_rc_box_acquire (self), job_unref, NULL, done_cb, self);
 
   return self;
+}
+
+GPtrArray *
+dba_turn_job_get_guards (DbaTurnJob *self)
+{
+  return self->guards;
 }
 
 void

@@ -26,14 +26,18 @@ typedef struct
   DbaCore *core;
   DbaConversation *conversation;
   DbaGuard *guard;
-  const char *question; /* NULL carries on */
-  guint n_kept;         /* the steps to keep; G_MAXUINT for all */
-  const DbaRole *role;  /* for this turn, in place of what the settings choose; or NULL */
+  const char *question;      /* NULL carries on */
+  guint n_kept;              /* the steps to keep; G_MAXUINT for all */
+  const DbaRole *role;       /* for this turn, in place of what the settings choose; or NULL */
+  const char *const *others; /* the ids of further databases, which the thread opens */
 } DbaTurnOrder;
 
 DbaTurnJob *dba_turn_job_start (const DbaTurnOrder *order, const DbaTurnListener *listener,
                                 gpointer user_data);
 void dba_turn_job_answer (DbaTurnJob *self, gboolean approved, const char *edited_sql);
+
+/* Once it is done: lends the guards that it asked. */
+GPtrArray *dba_turn_job_get_guards (DbaTurnJob *self);
 void dba_turn_job_cancel (DbaTurnJob *self);
 
 /* Cancels the turn, and leaves its thread to end by itself. */

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "db/dba-engine.h"
+#include "engines/duckdb/dba-duckdb-parquet.h"
 #include "sql/dba-quote.h"
 #include "ui/common/dba-ui.h"
 #include "ui/grid/dba-clipboard.h"
@@ -177,7 +178,7 @@ static const DbaFormat *
 choose_format (DbaResultView *self, GFile *file)
 {
   g_autofree char *name = g_file_get_basename (file);
-  const DbaFormat *format = dba_format_find_for_file (name);
+  const DbaFormat *format = dba_export_format_find_for_file (name);
 
   if (format != NULL && format != dba_format_find ("table"))
     return format;
@@ -233,7 +234,7 @@ export_cb (GtkWidget *widget, const char *action, GVariant *format)
   DbaResultView *self = DBA_RESULT_VIEW (widget);
   g_autofree char *name = NULL;
 
-  self->export_format = dba_format_find (g_variant_get_string (format, NULL));
+  self->export_format = dba_export_format_find (g_variant_get_string (format, NULL));
   if (self->export_format == NULL || !can_export (self))
     return;
 

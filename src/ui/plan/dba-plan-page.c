@@ -23,6 +23,7 @@ struct _DbaPlanPage
   AdwStatusPage *status;
   GtkWidget *start_buttons;
   GtkButton *remedy;
+  GtkWidget *data_button;
   GtkWidget *action_bar;
   DbaPlanView *view;
   GMenuModel *menu;
@@ -77,6 +78,7 @@ show_status (DbaPlanPage *self, const char *icon, const char *title, const char 
   dba_status_page_set (self->status, icon, title, text);
   gtk_widget_set_visible (self->start_buttons, action == NULL && can_explain (self));
   gtk_widget_set_visible (GTK_WIDGET (self->remedy), action != NULL);
+  gtk_widget_set_visible (self->data_button, FALSE);
   gtk_button_set_label (self->remedy, label ?: "");
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->remedy), action);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->status));
@@ -95,6 +97,21 @@ invite (DbaPlanPage *self)
                  _ ("Open Plan…"), "win.open-plan");
 }
 
+/* A .json file is taken for a plan first, but may hold records. */
+static void
+offer_as_data (DbaPlanPage *self, GFile *file)
+{
+  const char *path = file != NULL ? g_file_peek_path (file) : NULL;
+
+  if (path == NULL || !g_regex_match_simple ("\\.json$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0)
+      || !g_utf8_validate (path, -1, NULL))
+    return;
+
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->data_button), "s", path);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->data_button), "win.open-database");
+  gtk_widget_set_visible (self->data_button, TRUE);
+}
+
 static void
 show_failure (DbaPlanPage *self, const DbaPlanJob *job, const GError *error)
 {
@@ -108,6 +125,8 @@ show_failure (DbaPlanPage *self, const DbaPlanJob *job, const GError *error)
     show_status (self, "dialog-warning-symbolic", _ ("Cannot Explain the Statement"), cause,
                  _ ("Analyze Without Time Limit"),
                  timed_out && job->analyze ? "plan.analyze-untimed" : NULL);
+
+  offer_as_data (self, job->file);
 }
 
 static void
@@ -391,6 +410,7 @@ dba_plan_page_class_init (DbaPlanPageClass *klass)
                                                "/org/dbagent/App/ui/plan/dba-plan-page.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, stack);
   gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, status);
+  gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, data_button);
   gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, start_buttons);
   gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, remedy);
   gtk_widget_class_bind_template_child (widget_class, DbaPlanPage, action_bar);

@@ -7,6 +7,7 @@
 #include "db/dba-archiver.h"
 #include "db/dba-catalog-queries.h"
 #include "db/dba-engine-parts.h"
+#include "engines/duckdb/dba-duckdb-parquet.h"
 #include "guard/dba-guard-system.h"
 #include "ui/common/dba-ui.h"
 #include "ui/tuning/dba-work-bar.h"
@@ -161,7 +162,7 @@ start (DbaWindow *self, const char *path)
 {
   static const DbaWork work = { output_run, output_finish, output_free };
   Output *output = g_object_steal_data (G_OBJECT (self), "waiting-output");
-  const DbaFormat *format = dba_format_find_for_file (path);
+  const DbaFormat *format = dba_export_format_find_for_file (path);
   g_autofree char *status = NULL;
 
   if (output == NULL)

@@ -109,6 +109,14 @@ show_result_cb (DbaWindow *self, const char *title, DbaToolResult *result, gbool
 }
 
 static void
+show_rows_cb (DbaWindow *self, const char *title, DbaToolResult *result, gboolean asked)
+{
+  dba_workspace_show_rows (self->workspace, title, result);
+  if (asked)
+    dba_panes_show_workspace (self->panes);
+}
+
+static void
 pages_changed_cb (DbaWindow *self)
 {
   gboolean filled = dba_workspace_get_n_pages (self->workspace) > 0;
@@ -245,6 +253,8 @@ add_panes (DbaWindow *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->chat, "show-result", G_CALLBACK (show_result_cb), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->chat, "show-rows", G_CALLBACK (show_rows_cb), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->chat, "show-cell", G_CALLBACK (dba_workspace_select_cell),
                            self->workspace, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->workspace, "notify::n-pages", G_CALLBACK (pages_changed_cb), self,
@@ -285,7 +295,7 @@ dba_window_launch (DbaWindow *self, const DbaLaunch *launch, GPtrArray *openings
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
     if (g_str_has_suffix (*name, ".sql"))
       g_ptr_array_add (self->scripts, g_file_new_for_commandline_arg (*name));
-    else if (g_str_has_suffix (*name, ".json"))
+    else if (g_str_has_suffix (*name, ".json") && !g_str_has_prefix (*name, "duckdb:"))
       {
         g_autoptr (GFile) file = g_file_new_for_commandline_arg (*name);
 

@@ -9,6 +9,7 @@
 #include "ui/tuning/dba-index-page.h"
 #include "ui/tuning/dba-rewrite-page.h"
 #include "ui/workspace/dba-query-page.h"
+#include "ui/workspace/dba-rows-page.h"
 #include "ui/workspace/dba-table-page.h"
 
 typedef struct
@@ -101,6 +102,7 @@ static const Kind kinds[] = {
   { "document", TRUE, .new_page = dba_document_page_new },
   { "knowledge", TRUE, .new_page = dba_knowledge_page_new },
   { "index", TRUE, .new_page = dba_index_page_new },
+  { "rows", FALSE, .new_page = dba_rows_page_new },
   { "rewrite", TRUE, .new_page = dba_rewrite_page_new },
 };
 

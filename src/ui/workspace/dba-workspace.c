@@ -6,6 +6,7 @@
 #include "ui/diagram/dba-diagram-view.h"
 #include "ui/editor/dba-history-popover.h"
 #include "ui/workspace/dba-query-page.h"
+#include "ui/workspace/dba-rows-page.h"
 #include "ui/workspace/dba-tab-set.h"
 #include "ui/workspace/dba-table-page.h"
 
@@ -28,6 +29,7 @@ struct _DbaWorkspace
   GHashTable *sets; /* of the stack's DbaTabSets, by guard; each keeps its guard alive */
   DbaGuard *guard;  /* whose tabs are showing, so that none can be taken for another's */
   guint n_pages;
+  gboolean showed_rows; /* the agent's last result was another database's */
 };
 
 G_DEFINE_FINAL_TYPE (DbaWorkspace, dba_workspace, ADW_TYPE_BIN)
@@ -375,20 +377,36 @@ dba_workspace_show_result (DbaWorkspace *self, const char *title, DbaToolResult 
   gboolean in_use = gtk_widget_get_focus_child (GTK_WIDGET (self->stack)) != NULL;
   DbaTab *tab = NULL;
 
+  self->showed_rows = FALSE;
   json_object_set_boolean_member (state, "agent", TRUE);
   tab = (in_use ? dba_tab_set_open_behind : dba_tab_set_open) (ensure_set (self), state);
   dba_query_page_show_result (DBA_QUERY_PAGE (dba_tab_get_page (tab)), title, result);
 }
 
 void
+dba_workspace_show_rows (DbaWorkspace *self, const char *title, DbaToolResult *result)
+{
+  g_autoptr (JsonObject) state = dba_tab_state_new ("rows", title);
+  gboolean in_use = gtk_widget_get_focus_child (GTK_WIDGET (self->stack)) != NULL;
+  DbaTab *tab = (in_use ? dba_tab_set_open_behind : dba_tab_set_open) (ensure_set (self), state);
+
+  self->showed_rows = TRUE;
+  g_object_set (tab, "title", title, NULL);
+  dba_rows_page_show_result (DBA_ROWS_PAGE (dba_tab_get_page (tab)), result);
+}
+
+void
 dba_workspace_select_cell (DbaWorkspace *self, guint row, guint column)
 {
-  g_autoptr (JsonObject) state = dba_tab_state_new ("query", NULL);
+  g_autoptr (JsonObject) state = dba_tab_state_new (self->showed_rows ? "rows" : "query", NULL);
   DbaTab *tab = NULL;
 
   json_object_set_boolean_member (state, "agent", TRUE);
   tab = dba_tab_set_open (ensure_set (self), state);
-  dba_query_page_select_cell (DBA_QUERY_PAGE (dba_tab_get_page (tab)), row, column);
+  if (self->showed_rows)
+    dba_rows_page_select_cell (DBA_ROWS_PAGE (dba_tab_get_page (tab)), row, column);
+  else
+    dba_query_page_select_cell (DBA_QUERY_PAGE (dba_tab_get_page (tab)), row, column);
 }
 
 void

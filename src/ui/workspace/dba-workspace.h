@@ -31,7 +31,10 @@ void dba_workspace_show_diagram (DbaWorkspace *self, const char *schema, const c
  * unless the person has edited that, and comes to the front unless the focus is in a tab. */
 void dba_workspace_show_result (DbaWorkspace *self, const char *title, DbaToolResult *result);
 
-/* Selects a cell of the rows that were last shown that way. */
+/* The same for rows of another database, in a tab without an editor. */
+void dba_workspace_show_rows (DbaWorkspace *self, const char *title, DbaToolResult *result);
+
+/* Selects a cell of the rows that were last shown in either way. */
 void dba_workspace_select_cell (DbaWorkspace *self, guint row, guint column);
 
 /* Blocks briefly: the last save of the open tabs, as the window closes. */
