@@ -34,5 +34,6 @@ add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: '
 subdir('data')
 subdir('po')
 subdir('src')
+subdir('data/install')
 subdir('examples')
 subdir('tests')

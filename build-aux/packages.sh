@@ -4,8 +4,8 @@
 # shellcheck disable=SC2034
 build_packages=(
   adwaita-icon-theme ca-certificates fonts-cantarell g++ gcc gettext glib-networking
-  gobject-introspection libadwaita-1-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libcsv-dev
-  libedit-dev libgda-5.0-dev libgirepository1.0-dev libgnutls28-dev libgtk-4-dev
+  gobject-introspection itstool libadwaita-1-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
+  libcsv-dev libedit-dev libgda-5.0-dev libgirepository1.0-dev libgnutls28-dev libgtk-4-dev
   libgtksourceview-5-dev libhiredis-dev libjson-glib-dev libmariadb-dev libmongoc-dev
   libpg-query-dev libpq-dev librsvg2-common libsecret-1-dev libsoup-3.0-dev libsqlite3-dev
   libtomlplusplus-dev libxlsxwriter-dev libxml2-dev libyaml-dev meson ninja-build openssh-client
@@ -14,11 +14,11 @@ build_packages=(
 
 # shellcheck disable=SC2034
 test_packages=(
-  at-spi2-core clickhouse-server dbus-daemon fonts-dejavu-core gnome-keyring imagemagick influxdb
-  libsqliteodbc locales mariadb-client mariadb-server odbc-postgresql openbox openssh-server openssl
-  postgresql postgresql-15-hypopg python3-gi python3-openpyxl python3-pandas python3-pytest
-  python3-pytest-xdist python3-venv python3-xlib redis-server sqlite3 tdsodbc x11-utils xauth xclip
-  xdotool xvfb
+  appstream at-spi2-core clickhouse-server dbus-daemon desktop-file-utils fonts-dejavu-core
+  gnome-keyring imagemagick influxdb libsqliteodbc locales man-db mariadb-client mariadb-server
+  odbc-postgresql openbox openssh-server openssl postgresql postgresql-15-hypopg python3-gi
+  python3-openpyxl python3-pandas python3-pytest python3-pytest-xdist python3-venv python3-xlib
+  redis-server sqlite3 tdsodbc x11-utils xauth xclip xdotool xvfb
 )
 
 # shellcheck disable=SC2034

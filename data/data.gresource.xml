@@ -228,6 +228,7 @@
     <file>icons/scalable/actions/dba-trigger-symbolic.svg</file>
     <file>icons/scalable/actions/dba-view-symbolic.svg</file>
     <file>icons/scalable/apps/org.dbagent.App.svg</file>
+    <file>icons/symbolic/apps/org.dbagent.App-symbolic.svg</file>
     <file>languages/dba-clickhouse.lang</file>
     <file>languages/dba-duckdb.lang</file>
     <file>languages/dba-flux.lang</file>

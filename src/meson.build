@@ -66,6 +66,7 @@ ui_dep = declare_dependency(
   dependencies: [core_dep, ui_deps],
 )
 
-executable('dbagent', cli_sources, dependencies: [ui_dep, dependency('libedit')], install: true)
+dbagent = executable('dbagent', cli_sources, dependencies: [ui_dep, dependency('libedit')],
+                     install: true)
 
 subdir('library')

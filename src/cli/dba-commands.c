@@ -111,6 +111,12 @@ static const DbaCommand plain_chat = {
   dba_cli_run_chat,
 };
 
+const DbaCommand *
+dba_commands_get_all (void)
+{
+  return commands;
+}
+
 static gboolean
 starts_with_word (const char *name, const char *word)
 {

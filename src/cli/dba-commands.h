@@ -15,6 +15,9 @@ typedef struct
   void (*report) (DbaCli *cli, const GError *error); /* what kept it from running; or NULL */
 } DbaCommand;
 
+/* The window comes first. Ends in a zeroed row. */
+const DbaCommand *dba_commands_get_all (void);
+
 /* The command that the words begin with, and in @operands the words after its name. */
 const DbaCommand *dba_commands_find (DbaOptions *options, char ***operands, GError **error);
 

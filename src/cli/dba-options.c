@@ -298,6 +298,16 @@ dba_options_apply (DbaOptions *self, DbaSettings *settings, GError **error)
   return TRUE;
 }
 
+const char *
+dba_options_get_argument (const char *word)
+{
+  for (const Option *option = options; option < options + N_OPTIONS; option++)
+    if (g_str_has_prefix (word, "--") && g_str_equal (word + 2, option->name))
+      return option->argument;
+
+  return NULL;
+}
+
 void
 dba_options_append_help (GString *help, const char *accepted)
 {

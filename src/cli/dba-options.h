@@ -23,6 +23,9 @@ gboolean dba_options_check (DbaOptions *self, const char *accepted, const char *
 /* Puts the options that stand for a setting into effect. */
 gboolean dba_options_apply (DbaOptions *self, DbaSettings *settings, GError **error);
 
+/* What the help calls the value of the option that @word, such as "--db", names; otherwise NULL. */
+const char *dba_options_get_argument (const char *word);
+
 void dba_options_append_help (GString *help, const char *accepted);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaOptions, dba_options_free)

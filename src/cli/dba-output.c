@@ -10,20 +10,21 @@
 /* Known by their addresses. */
 static const char booleans[2][6] = { "false", "true" };
 
+const char *const dba_output_formats[] = { "table", "csv",      "tsv",       "json",
+                                           "jsonl", "markdown", "dataframe", NULL };
+
 const char *
 dba_output_get_format (DbaOptions *options, GError **error)
 {
-  static const char *const formats[] = { "table", "csv",      "tsv",       "json",
-                                         "jsonl", "markdown", "dataframe", NULL };
   gboolean json = dba_options_has (options, "json");
   const char *format = dba_options_get (options, "output") ?: json ? "json" : "table";
 
-  if (!g_strv_contains (formats, format))
+  if (!g_strv_contains (dba_output_formats, format))
     {
       g_set_error_literal (
           error, DBA_ERROR, DBA_ERROR_USAGE,
           _ ("--output must be table, csv, tsv, json, jsonl, markdown or dataframe"));
-      dba_text_hint_nearest (error, format, formats);
+      dba_text_hint_nearest (error, format, dba_output_formats);
       return NULL;
     }
   if (json && !g_str_equal (format, "json"))

@@ -3,6 +3,9 @@
 #include "cli/dba-options.h"
 #include "table/dba-row-writer.h"
 
+/* Ends in NULL. */
+extern const char *const dba_output_formats[];
+
 /* The name of the format that --output or --json asks for, "table" by default; NULL if unknown. */
 const char *dba_output_get_format (DbaOptions *options, GError **error);
 

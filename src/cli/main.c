@@ -3,6 +3,7 @@
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "cli/dba-commands.h"
+#include "cli/dba-completion.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
 
@@ -106,6 +107,13 @@ main (int argc, char *argv[])
 
   /* A reader that goes away must not end us before the statement is cancelled on the server. */
   signal (SIGPIPE, SIG_IGN);
+
+  if (g_strcmp0 (argv[1], "--complete") == 0)
+    {
+      g_autofree char *offers = dba_completion_list (core, argv + 2);
+
+      return dba_output_print (offers, NULL) ? 0 : DBA_STATUS_FAILED;
+    }
 
   cli.options = options = dba_options_parse (argv, &error);
   wipe_passwords (argv);

@@ -22,6 +22,7 @@ cli_sources = files(
   'dba-cli-window.c',
   'dba-cli.c',
   'dba-commands.c',
+  'dba-completion.c',
   'dba-line-editor.c',
   'dba-mask-check.c',
   'dba-options.c',
