@@ -82,7 +82,8 @@ def make_sqlite(file: Path) -> Peer:
 
 
 def make_postgres(file: Path, url: str) -> Peer:
-    psql = [servers.find_program("psql"), "-qXAt", "-v", "ON_ERROR_STOP=1", url, "-c"]
+    psql = [servers.find_program("psql"), "-qXAt", "-v", "ON_ERROR_STOP=1", url,
+            "-c", "SET client_min_messages = warning", "-c"]
     peer = Peer("psql \\copy", 1.5, url, psql, [*psql, f"\\copy orders FROM '{file}' CSV HEADER"],
                 lambda: peer.ask(
                     "SELECT format('CREATE TABLE orders (%s)', string_agg(column_name || ' ' || "

@@ -136,6 +136,14 @@ def test_names_stay_names(database, load):
     assert database.list_tables() == ["order"]
 
 
+def test_long_values_and_wide_rows_arrive_whole(database, load):
+    load("id,text\n" + "".join(f"{i},{str(i) * 400_000}\n" for i in range(1, 8)), "--table", "long")
+    assert database.run("SELECT sum(length(text)), sum(ltrim(text, id) = '') FROM long"
+                        ) == "2800000|7"
+    load("".join(",".join(f"{row}{i}" for i in range(600)) + "\n" for row in "c12"))
+    assert database.run("SELECT c0, c599 FROM sales_2025") == "10|1599\n20|2599"
+
+
 def test_an_open_date_order_is_asked_about(database, load):
     text = "day\n01/02/2025\n"
     assert "--date-order" in load(text, status=2).stderr

@@ -41,6 +41,7 @@ static const struct Case
     { .encoding = "WINDOWS-1252" } },
   { "wrong-encoding", "name\nTea\n\xd6l\n",
     "!Line 3: The bytes here are not text in the encoding" },
+  { "cut-character", "a\nb\n\xe2\x82", "!Line 3: The bytes here are not text" },
   { "unknown-encoding", "a\n1\n", "!There is no encoding “klingon”", { .encoding = "klingon" } },
 
   { "headers", "a,,A,a_2,\"b\nc\"\n1,2,3,4,5\n",

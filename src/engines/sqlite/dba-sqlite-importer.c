@@ -1,4 +1,5 @@
-/* SQLite's bulk path is one prepared statement in one transaction. */
+/* SQLite's bulk path is one prepared statement in one transaction. A new table takes dozens of
+ * rows at a time. One that exists takes them singly, so that a constraint's row is known. */
 
 #include "db/dba-importer.h"
 
@@ -9,7 +10,20 @@
 #include <math.h>
 #include <sqlite3.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+#define BATCH_CELLS 512
+#define BATCH_BYTES 1000000
+
+typedef struct
+{
+  DbaLoad *load;
+  sqlite3 *db;
+  sqlite3_stmt *statement;
+  DbaCell *cells;
+  guint n_cells;
+  char *bytes;
+  gsize n_bytes;
+  guint64 n_rows; /* in this batch and those before */
+} Batch;
 
 /* SQLite's own reading of a number can be out in the last place. A few digits, divided by a power
  * of ten, are exact and much quicker than strtod(). */
@@ -60,38 +74,78 @@ bind (sqlite3_stmt *statement, int index, const DbaCell *cell)
     }
 }
 
-static gboolean
-insert (sqlite3_stmt *statement, const DbaCell *row, guint n_columns)
-{
-  for (guint i = 0; i < n_columns; i++)
-    if (bind (statement, i + 1, &row[i]) != SQLITE_OK)
-      return FALSE;
-
-  return sqlite3_step (statement) == SQLITE_DONE && sqlite3_reset (statement) == SQLITE_OK;
-}
-
 /* OR ABORT overrules a table's ON CONFLICT IGNORE or REPLACE, which would lose rows. */
 static gboolean
-load (DbaLoad *self, GError **error)
+prepare (Batch *self)
 {
-  sqlite3 *db = dba_session_get_native (self->session);
   g_autoptr (GString) sql = g_string_new (NULL);
-  g_autoptr (sqlite3_stmt) statement = NULL;
+
+  g_string_printf (sql, "INSERT OR ABORT INTO %s VALUES (?", self->load->target);
+  for (guint i = 1; i < self->n_cells; i++)
+    g_string_append (sql, i % self->load->n_columns == 0 ? "), (?" : ", ?");
+  g_string_append_c (sql, ')');
+
+  sqlite3_finalize (self->statement);
+  return sqlite3_prepare_v2 (self->db, sql->str, -1, &self->statement, NULL) == SQLITE_OK;
+}
+
+static gboolean
+send_batch (Batch *self, GError **error)
+{
+  gboolean is_sent =
+      sqlite3_bind_parameter_count (self->statement) == (int) self->n_cells || prepare (self);
+
+  for (guint i = 0; is_sent && i < self->n_cells; i++)
+    is_sent = bind (self->statement, i + 1, &self->cells[i]) == SQLITE_OK;
+  is_sent = is_sent && sqlite3_step (self->statement) == SQLITE_DONE
+            && sqlite3_reset (self->statement) == SQLITE_OK;
+
+  if (!is_sent && self->statement != NULL && self->n_cells == self->load->n_columns)
+    self->load->bad_row = self->n_rows;
+  self->n_cells = self->n_bytes = 0;
+  return is_sent || dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (self->db), NULL, 0);
+}
+
+/* A row that there is no room to copy ends the batch, and is bound where it lies. Returns whether
+ * the batch has room for another. */
+static gboolean
+add_row (Batch *self, const DbaCell *row)
+{
+  guint n_columns = self->load->n_columns;
+  gboolean has_room = self->load->is_new && self->n_cells + 2 * n_columns <= BATCH_CELLS;
+
+  for (guint i = 0; i < n_columns; i++)
+    {
+      DbaCell *cell = &self->cells[self->n_cells++];
+
+      *cell = row[i];
+      has_room = has_room && self->n_bytes + cell->length <= BATCH_BYTES;
+      if (has_room && cell->kind != DBA_KIND_NULL)
+        {
+          cell->text = memcpy (self->bytes + self->n_bytes, cell->text, cell->length);
+          self->n_bytes += cell->length;
+        }
+    }
+
+  self->n_rows++;
+  return has_room;
+}
+
+static gboolean
+load (DbaLoad *load, GError **error)
+{
+  g_autofree DbaCell *cells = g_new (DbaCell, MAX (BATCH_CELLS, load->n_columns));
+  g_autofree char *bytes = g_malloc (BATCH_BYTES);
+  Batch self = { load, dba_session_get_native (load->session), .cells = cells, .bytes = bytes };
   const DbaCell *row = NULL;
   GError *cause = NULL;
 
-  g_string_printf (sql, "INSERT OR ABORT INTO %s VALUES (?", self->target);
-  for (guint i = 1; i < self->n_columns; i++)
-    g_string_append (sql, ", ?");
-  if (sqlite3_prepare_v2 (db, g_string_append_c (sql, ')')->str, -1, &statement, NULL) != SQLITE_OK)
-    return dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (db), NULL, 0);
-
-  for (guint64 n = 1; (row = dba_load_next (self, &cause)) != NULL; n++)
-    if (!insert (statement, row, self->n_columns))
-      {
-        self->bad_row = n;
-        return dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (db), NULL, 0);
-      }
+  while (cause == NULL && (row = dba_load_next (load, &cause)) != NULL)
+    if (!add_row (&self, row))
+      send_batch (&self, &cause);
+  if (cause == NULL && self.n_cells > 0)
+    send_batch (&self, &cause);
+  sqlite3_finalize (self.statement);
 
   if (cause != NULL)
     g_propagate_error (error, cause);

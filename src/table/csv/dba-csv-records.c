@@ -113,7 +113,9 @@ dba_csv_records_new (const char *path, const char *encoding, char delimiter, cha
 
   self = g_new0 (DbaCsvRecords, 1);
   self->file = G_INPUT_STREAM (stream);
-  self->decoded = g_converter_input_stream_new (self->file, G_CONVERTER (converter));
+  self->decoded = encoding != NULL
+                      ? g_converter_input_stream_new (self->file, G_CONVERTER (converter))
+                      : g_object_ref (self->file);
   self->encoding = g_strdup (encoding ?: "UTF-8");
   self->size = size;
   self->text = g_string_sized_new (CHUNK_BYTES);
@@ -277,6 +279,28 @@ fail_too_wide (GError **error, guint64 line)
   return dba_csv_fail (error, line, _ ("A row can have at most %d columns."), DBA_CSV_MAX_COLUMNS);
 }
 
+/* To convert UTF-8 into itself took a tenth of an import, so it is only checked. Gives the length
+ * that is valid, after reading the rest of a character that the chunk cuts. */
+static gsize
+check_utf8 (DbaCsvRecords *self, gsize length, GError **error)
+{
+  const char *end = self->chunk;
+
+  while (!g_utf8_validate_len (end, self->chunk + length - end, &end))
+    if (*end == '\0')
+      end++;
+    else if (self->chunk + length - end < 4
+             && g_input_stream_read (self->file, self->chunk + length, 1, NULL, NULL) == 1)
+      length++;
+    else
+      {
+        g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "");
+        break;
+      }
+
+  return end - self->chunk;
+}
+
 static void
 parse_chunk (DbaCsvRecords *self)
 {
@@ -301,10 +325,12 @@ parse_chunk (DbaCsvRecords *self)
   /* A character must fit whole, so the chunk is not filled to its last byte. */
   for (gssize n = 1; n > 0 && length < CHUNK_BYTES - 64; length += MAX (n, 0))
     {
-      n = g_input_stream_read (self->decoded, self->chunk + length, CHUNK_BYTES - 1 - length,
+      n = g_input_stream_read (self->decoded, self->chunk + length, CHUNK_BYTES - 4 - length,
                                self->cancellable, &cause);
       self->has_ended = n == 0;
     }
+  if (self->decoded == self->file && cause == NULL)
+    length = check_utf8 (self, length, &cause);
   if (!self->has_begun && length >= 3 && memcmp (self->chunk, BYTE_ORDER_MARK, 3) == 0)
     skipped = 3;
   self->has_begun = TRUE;
