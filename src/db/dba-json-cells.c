@@ -28,6 +28,12 @@ dba_json_to_cell (DbaJsonSpan value, GString *scratch)
   return (DbaCell){ text, length, kind };
 }
 
+const char *
+dba_json_get_type_name (DbaJsonSpan value)
+{
+  return types[dba_json_span_get_type (value)].name;
+}
+
 void
 dba_json_append_parameter (GString *out, const DbaCell *cell)
 {

@@ -8,6 +8,9 @@
 /* The cell borrows from the JSON, or from @scratch. An array or an object is a JSON cell. */
 DbaCell dba_json_to_cell (DbaJsonSpan value, GString *scratch);
 
+/* Such as "number"; NULL for null. */
+const char *dba_json_get_type_name (DbaJsonSpan value);
+
 /* A parameter, as a JSON string, number, truth value or null. */
 void dba_json_append_parameter (GString *out, const DbaCell *cell);
 

@@ -217,9 +217,12 @@ class Handler(BaseHTTPRequestHandler):
     def run(self, request: dict[str, Any]) -> Iterator[str]:
         scope = PRELUDE | {"sleep": self.sleep}
         for option in request.get("extern", {}).get("body", []):
-            given = option["assignment"]["init"]
-            scope[option["assignment"]["id"]["name"]] = (
-                int(given["value"]) if given["type"] == "IntegerLiteral" else given["value"])
+            target, given = option["assignment"], option["assignment"]["init"]
+            if "member" in target:
+                scope[".".join(target["member"][part]["name"] for part in ("object", "property"))] = 1
+            else:
+                scope[target["id"]["name"]] = (
+                    int(given["value"]) if given["type"] == "IntegerLiteral" else given["value"])
         for name, step in Parser(request["query"]).statements():
             value = step(scope)
             if name is None:

@@ -40,7 +40,7 @@ const DbaDialect dba_dialect_elastic = {
   .request_lines = TRUE,
   .destructive_words = "DELETE _bulk _close _delete_by_query _reindex _restore _update "
                        "_update_by_query",
-  .adding_words = "PUT _aliases _create _doc",
+  .adding_words = "PUT _aliases _cancel _create _doc _forcemerge _open _rollover",
 };
 
 const DbaEngine dba_elasticsearch_engine = {

@@ -84,6 +84,9 @@ fail (DbaInflux *self, DbaWebReply *reply, GError **error)
 
   if (message != NULL && status != 401)
     dba_driver_fail (error, DBA_ERROR_QUERY, message, code, 0);
+  else if (status == 404)
+    dba_driver_fail (error, DBA_ERROR_QUERY, _ ("The server does not speak this query language."),
+                     code, 0);
   else
     dba_web_fail_status (self->web, status, message, error);
 }

@@ -171,7 +171,7 @@ set_columns (Rows *self, DbaRun *run)
       gboolean is_time = value.text == NULL;
 
       dba_json_span_next (self->row, NULL, &value);
-      set_column (run, n++, name, is_time ? "timestamp" : "",
+      set_column (run, n++, name, is_time ? "timestamp" : dba_json_get_type_name (value) ?: "",
                   is_time ? DBA_KIND_TIME
                           : dba_json_to_cell (value, self->scratches->pdata[0]).kind);
     }
