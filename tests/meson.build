@@ -48,7 +48,7 @@ suites = {
   'serve': ['caller'],
   'sql': ['index-spec', 'script', 'split', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'csv', 'export', 'formats', 'result',
-    'stats'],
+    'row-document', 'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
     'rewrites', 'tiers', 'validate'],
   'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown',

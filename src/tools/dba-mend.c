@@ -329,7 +329,7 @@ mend (DbaCatalog *catalog, const char *text, DbaGuard *guard, GCancellable *canc
 {
   g_autofree char *mended = NULL;
 
-  for (guint n = 0; n < MAX_CHANGES; n++)
+  for (guint n = 0; n < MAX_CHANGES && dba_dialect_is_sql (catalog->dialect); n++)
     {
       g_autoptr (DbaSuspect) sql = dba_suspect_new (catalog, mended ?: text);
       char *next = NULL;

@@ -9,7 +9,7 @@
 #include "knowledge/dba-join-path.h"
 #include "knowledge/dba-schema-text.h"
 #include "sql/dba-quote.h"
-#include "tools/dba-suspect.h"
+#include "tools/dba-suspect-json.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -169,41 +169,72 @@ advise_on_table (Repair *self, const char *name)
     g_string_append_printf (self->advice, "%s\n", error->message);
 }
 
+static gboolean
+is_sql (Repair *self)
+{
+  return dba_dialect_is_sql (self->sql->catalog->dialect);
+}
+
+static char *
+dup_values_query (Repair *self, const DbaTable *table, const char *column)
+{
+  g_autofree char *first =
+      dba_catalog_dup_rows_query (self->sql->catalog, table, (const char *const[]){ column, NULL },
+                                  is_sql (self) ? ROWS_SCANNED : VALUES_FETCHED);
+  g_autofree char *name = dba_sql_quote_name (self->sql->catalog->dialect, column);
+
+  return is_sql (self) ? g_strdup_printf ("SELECT DISTINCT %s FROM (%s) scanned", name, first)
+                       : g_steal_pointer (&first);
+}
+
+/* Outside SQL, the rows may have other columns too, and values that repeat. */
+static GPtrArray *
+list_values (Repair *self, DbaReading *reading, const char *column)
+{
+  DbaResult *rows = reading->model_rows;
+  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GPtrArray *values = NULL;
+  guint place = 0;
+
+  while (!is_sql (self) && place < dba_result_get_n_columns (rows)
+         && !g_str_equal (dba_result_get_columns (rows)[place].name, column))
+    place++;
+  if (place == dba_result_get_n_columns (rows)
+      || g_strv_contains ((const char *const *) reading->masked_columns,
+                          dba_result_get_columns (rows)[place].name))
+    return NULL;
+
+  values = g_ptr_array_new_with_free_func (g_free);
+  for (guint64 row = 0; row < dba_result_get_n_rows (rows); row++)
+    {
+      const DbaCell *cell = &dba_row_reader_get (reader, row)[place];
+
+      if (cell->kind != DBA_KIND_NULL && cell->kind != DBA_KIND_BINARY
+          && cell->length <= MAX_VALUE_BYTES && g_hash_table_add (seen, dba_cell_dup_text (cell)))
+        g_ptr_array_add (values, dba_cell_dup_text (cell));
+    }
+
+  return values;
+}
+
 /* NULL if the model may not see them, or the person would have to be asked. */
 static GPtrArray *
 fetch_values (Repair *self, const DbaTable *table, const DbaTableColumn *column)
 {
-  g_autofree char *first = dba_catalog_dup_rows_query (
-      self->sql->catalog, table, (const char *const[]){ column->name, NULL }, ROWS_SCANNED);
-  g_autofree char *name = dba_sql_quote_name (self->sql->catalog->dialect, column->name);
-  g_autofree char *sql = g_strdup_printf ("SELECT DISTINCT %s FROM (%s) scanned", name, first);
+  g_autofree char *sql = dup_values_query (self, table, column->name);
   DbaGuardRequest request = { sql, .data_limit = VALUES_FETCHED, .max_rows = VALUES_FETCHED,
                               .is_unasked = TRUE };
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->call->guard);
   g_autoptr (DbaReading) reading = NULL;
-  g_autoptr (DbaRowReader) reader = NULL;
-  GPtrArray *values = NULL;
 
   if (policy->approve_reads || self->call->context->forbidding_role != NULL
       || dba_guard_is_masked (self->call->guard, table, column->name))
     return NULL;
 
   reading = dba_guard_read (self->call->guard, &request, self->call->cancellable, NULL);
-  if (reading == NULL || reading->model_rows == NULL || reading->masked_columns[0] != NULL)
-    return NULL;
-
-  reader = dba_row_reader_new (reading->model_rows);
-  values = g_ptr_array_new_with_free_func (g_free);
-  for (guint64 row = 0; row < dba_result_get_n_rows (reading->model_rows); row++)
-    {
-      const DbaCell *cell = dba_row_reader_get (reader, row);
-
-      if (cell->kind != DBA_KIND_NULL && cell->kind != DBA_KIND_BINARY
-          && cell->length <= MAX_VALUE_BYTES)
-        g_ptr_array_add (values, dba_cell_dup_text (cell));
-    }
-
-  return values;
+  return reading != NULL && reading->model_rows != NULL ? list_values (self, reading, column->name)
+                                                        : NULL;
 }
 
 static void
@@ -222,7 +253,9 @@ static void
 advise_on_value (Repair *self, guint index, const char *literal, gboolean failed)
 {
   const DbaTable *table = NULL;
-  const DbaTableColumn *column = dba_suspect_find_compared (self->sql, index, &table);
+  const DbaTableColumn *column =
+      (is_sql (self) ? dba_suspect_find_compared : dba_suspect_find_keyed) (self->sql, index,
+                                                                            &table);
   g_autoptr (GPtrArray) values = NULL;
   g_autoptr (GPtrArray) near = NULL;
 
@@ -313,7 +346,7 @@ advise_on_filters (Repair *self)
     {
       g_autofree char *literal = dba_suspect_dup_literal (self->sql, i);
 
-      if (literal != NULL && strchr (literal, '%') != NULL)
+      if (literal != NULL && strchr (literal, '%') != NULL && is_sql (self))
         advise_on_pattern (self, i, literal);
       else if (literal != NULL && *literal != '\0')
         advise_on_value (self, i, literal, FALSE);
@@ -340,10 +373,10 @@ dba_repair_advise (const DbaInvocation *call, const char *sql, const GError *err
   if ((self.sql = suspect = dba_suspect_new (catalog, sql)) == NULL)
     return NULL;
 
-  if (error != NULL)
-    advise_on_error (&self, error);
-  else
+  if (error == NULL)
     advise_on_filters (&self);
+  else if (is_sql (&self))
+    advise_on_error (&self, error);
 
   return advice->len > 0 ? g_strdup (g_strchomp (advice->str)) : NULL;
 }

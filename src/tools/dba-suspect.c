@@ -10,9 +10,7 @@ dba_suspect_new (DbaCatalog *catalog, const char *text)
   g_autoptr (DbaSuspect) self = g_new (DbaSuspect, 1);
 
   *self = (DbaSuspect){ catalog, text, dba_lexer_tokenize (catalog->dialect, text, -1) };
-  return dba_dialect_is_sql (catalog->dialect) && self->tokens->len <= MAX_TOKENS
-             ? g_steal_pointer (&self)
-             : NULL;
+  return self->tokens->len <= MAX_TOKENS ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -49,6 +47,8 @@ dba_suspect_dup_literal (const DbaSuspect *self, guint index)
   const DbaToken *token = dba_suspect_get_token (self, index);
   GString *text = NULL;
 
+  if (!dba_dialect_is_sql (self->catalog->dialect) && *token->start == '"' && !token->unterminated)
+    return dba_suspect_dup_name (self, index);
   if (token->kind != DBA_TOKEN_STRING || *token->start != '\'' || token->unterminated)
     return NULL;
 

@@ -22,6 +22,7 @@ core_sources += files(
   'dba-row-tools.c',
   'dba-search-tool.c',
   'dba-skill-tool.c',
+  'dba-suspect-json.c',
   'dba-suspect.c',
   'dba-table-tools.c',
   'dba-table-use.c',

@@ -40,6 +40,17 @@ test_read (void)
     { "psql 'postgresql://me@db.test/shop?sslmode=require'",
       "postgres://me@db.test/shop?sslmode=require" },
     { "postgres://db.test/shop/", "postgres://db.test/shop" },
+
+    { "mongo://me:p@ss@a:1,b:2/shop?authsource=admin&tls=true",
+      "mongodb://me@a:1/shop?authSource=admin&hosts=b:2&sslmode=verify-full", "p@ss" },
+    { "atlas://me:pw@cluster.test/?w=majority", "mongodb+srv://me@cluster.test?w=majority", "pw" },
+    { "mongodb://c.eu-west-1.docdb.amazonaws.com:27017/?tlsCAFile=ca.pem",
+      "documentdb://c.eu-west-1.docdb.amazonaws.com:27017?sslrootcert=/ca.pem" },
+    { "jdbc:sqlserver://db.test:1433;databaseName=shop;user=me;password={a;b};Encrypt=true",
+      "sqlserver://me@db.test:1433/shop?encrypt=true", "a;b" },
+    { "jdbc:oracle:thin:me/pw@db.test:1521:ORCL", "oracle://me@db.test:1521?sid=ORCL", "pw" },
+    { "clickhouse+https://db.test/shop", "clickhouse://db.test/shop?sslmode=verify-full" },
+    { "opensearch://db.test?api_key=k", "elasticsearch://db.test", "k" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)

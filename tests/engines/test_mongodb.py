@@ -61,6 +61,7 @@ def test_documentdb_is_never_reached_in_the_clear(dbagent, url):
 def test_failures_to_connect_name_their_cause(dbagent, url, closed_port):
     for bad, complaint in [
         (url.replace(PASSWORD, "not-this"), "authSource=admin"),
+        (url.replace(f"root:{PASSWORD}@", ""), "asks for an account"),
         (f"mongodb://127.0.0.1:{closed_port}", "No server accepts connections there"),
         (f"mongodb+srv://localhost:{closed_port}", "no port"),
     ]:
@@ -106,6 +107,27 @@ def test_an_error_that_quotes_a_masked_value_is_withheld(dbagent, url):
     assert "blue" in dbagent("query", "--db", url, query, status=None).stderr
     seen = tool(dbagent, url, "query", "--mask", "people.home.door", sql=query)
     assert "withheld" in seen and "blue" not in seen
+
+
+def test_a_bound_value_reaches_nothing_that_the_guard_did_not_see(dbagent, url):
+    for query, value, outcome in [
+        ("db.people.find({}, {x: ?})", "$home.door", "[masked"),
+        ('db.people.find({}, {"home.door": NumberInt(?)})', "1", "[masked"),
+        ("db.people.find({}, {name: NumberInt(?)})", "0", "[masked"),
+        ("db.people.find({name: ?})", {"$ne": None}, "0 rows"),
+        ('{"collection": ?, "database": "admin"}', "system.users", "cannot be told"),
+        ("db.people.aggregate([{$unionWith: ?}])", "other", "cannot be told"),
+        ('{"listIndexes": "people", "$db": ?}', "other", "name in quotes"),
+    ]:
+        seen = tool(dbagent, url, "execute_database_query", "--mask", "people.home.door",
+                    query=query, params=[value])
+        assert outcome in seen and "blue" not in seen, query
+
+
+def test_a_filter_that_finds_nothing_is_told_of_similar_values(dbagent, url):
+    query = 'db.people.find({"home.town": {$in: ["Rome", "oslo"]}, name: "ada"})'
+    seen = tool(dbagent, url, "query", "--mask", "people.name", sql=query)
+    assert "has values such as 'Oslo'." in seen and "Ada" not in seen
 
 
 def test_an_account_that_may_only_find_is_enough(dbagent, url):

@@ -6,7 +6,6 @@
 #include "db/dba-catalog-private.h"
 #include "engines/mongodb/dba-mongodb-sample.h"
 
-#define UNAUTHORIZED "13"
 #define MAX_COLUMNS 500
 
 const char *
@@ -65,7 +64,8 @@ dba_mongodb_describe_collections (DbaMongodbClient *client, const char *database
   g_autoptr (GError) failure = NULL;
   GPtrArray *found = dba_mongodb_ask (client, database, &failure, whole, name, NULL);
 
-  if (failure != NULL && g_strcmp0 (dba_error_get_engine_code (failure), UNAUTHORIZED) == 0)
+  if (failure != NULL
+      && g_strcmp0 (dba_error_get_engine_code (failure), DBA_MONGODB_UNAUTHORIZED) == 0)
     return dba_mongodb_ask (client, database, error, names, name, NULL);
   if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
@@ -226,7 +226,6 @@ add_table (DbaMongodbClient *client, DbaCatalog *catalog, const char *database,
   DbaTable *table = dba_catalog_add_table (catalog, database, get_name (description), 0);
   DbaBson options = dba_bson_get (dba_bson_of (description), "options");
 
-  table->cannot_roll_back = TRUE;
   if (g_strcmp0 (dba_bson_get_text (dba_bson_of (description), "type"), "view") != 0)
     return add_columns (client, catalog, table, error)
            && add_indexes (client, catalog, table, error) && add_sizes (client, table, error);

@@ -202,6 +202,9 @@ fail_to_connect (DbaMongodbClient *self, const bson_error_t *cause, GError **err
   else if (is_srv (self->address) && code == NULL)
     dba_error_set_hint (error, _ ("Check the cluster’s name, and that its IP access list has this "
                                   "computer’s address."));
+  else if (dba_address_get_option (self->address, "replicaSet") != NULL && self->dial_error == NULL
+           && code == NULL)
+    dba_error_set_hint (error, _ ("Check the replica set’s name, and that it has a primary."));
   return FALSE;
 }
 

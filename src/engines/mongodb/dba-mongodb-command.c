@@ -332,10 +332,11 @@ static void
 read_json (DbaMongodbCommand *self, DbaMongodbReader *reader)
 {
   DbaBson value = dba_mongodb_reader_read_value (reader);
+  bson_type_t named = dba_bson_get (value, "collection").value_type;
 
   if (dba_bson_key_is_any (dba_bson_get_first_key (value), COMMANDS))
     become (self, value);
-  else if (dba_bson_get_text (value, "collection") != NULL)
+  else if (named == BSON_TYPE_UTF8 || named == BSON_TYPE_UNDEFINED)
     read_request (self, reader, value);
   else
     {
@@ -396,6 +397,8 @@ dba_mongodb_command_parse (const DbaStatement *statement, GError **error)
                              dba_bson_as_text (dba_mongodb_command_get (self, "$db")));
       dba_mongodb_command_set (self, "$db", (DbaBson){ 0 });
     }
+  else if (dba_bson_exists (dba_mongodb_command_get (self, "$db")))
+    dba_mongodb_reader_fail (&reader, _ ("A name in quotes is missing"));
   if (bson_empty (self->body))
     dba_mongodb_reader_fail (&reader, _ ("The command is empty"));
 

@@ -244,7 +244,7 @@ find_constructor (const char *name)
   return -1;
 }
 
-/* What is made of null, or of a parameter that has no value yet, is null. */
+/* What is made of null is null, and what is made of a parameter with no value yet is as unknown. */
 static DbaBson
 construct (DbaMongodbReader *reader, const char *name, DbaBson first, DbaBson second)
 {
@@ -256,7 +256,7 @@ construct (DbaMongodbReader *reader, const char *name, DbaBson first, DbaBson se
         reader, _ ("%s() is not a value, and JavaScript does not run here"), name);
 
   if (first.value_type == BSON_TYPE_NULL || first.value_type == BSON_TYPE_UNDEFINED)
-    return (DbaBson){ BSON_TYPE_NULL };
+    return first;
 
   value = constructors[index].make (reader, first, second);
   return dba_bson_exists (value)

@@ -14,8 +14,8 @@
   "create createIndexes drop dropIndexes dropDatabase renameCollection collMod createUser "        \
   "updateUser dropUser"
 
-/* What every reply has, whatever was asked. */
-#define ENVELOPE "ok $clusterTime operationTime"
+/* What every reply of a replica set has, whatever was asked. */
+#define ENVELOPE "$clusterTime operationTime"
 
 typedef struct
 {
@@ -62,17 +62,35 @@ mongodb_complete (DbaAddress *address, GError **error)
   return TRUE;
 }
 
+/* A server that wants an account lets anyone in, and complains only at the first query. */
+static gboolean
+check_admission (DbaMongodbClient *client, const DbaTarget *target, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GPtrArray) found = dba_mongodb_describe_collections (
+      client, dba_mongodb_get_default_database (target->address), "none", &failure);
+
+  if (failure == NULL
+      || g_strcmp0 (dba_error_get_engine_code (failure), DBA_MONGODB_UNAUTHORIZED) != 0)
+    return TRUE;
+
+  dba_target_fail (target, DBA_ERROR_CONNECT, _ ("The server asks for an account."),
+                   DBA_MONGODB_UNAUTHORIZED, error);
+  dba_error_set_hint (error, _ ("Give a user name and a password."));
+  return FALSE;
+}
+
 static gpointer
 mongodb_open (const DbaTarget *target, DbaWatch *watch, GError **error)
 {
-  DbaMongodbClient *client = dba_mongodb_client_open (target, watch, error);
+  g_autoptr (DbaMongodbClient) client = dba_mongodb_client_open (target, watch, error);
   Handle *self = NULL;
 
-  if (client == NULL)
+  if (client == NULL || (target->address->user == NULL && !check_admission (client, target, error)))
     return NULL;
 
   self = g_new0 (Handle, 1);
-  self->client = client;
+  self->client = g_steal_pointer (&client);
   self->buffer = g_string_new (NULL);
   return self;
 }
@@ -194,7 +212,7 @@ read_document_cb (DbaDocuments *documents, gpointer handle, GError **error)
     add_value (self, get_distinct_key (self), document, 0);
   else
     {
-      gboolean is_reply = !dba_mongodb_command_is (self->command, READS " ping");
+      gboolean is_reply = !dba_mongodb_command_is (self->command, READS);
 
       DBA_BSON_FOREACH (member, document)
         if (!is_reply || !dba_bson_key_is_any (member.key, ENVELOPE))

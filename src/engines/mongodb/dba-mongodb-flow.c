@@ -301,16 +301,27 @@ dba_mongodb_flow_collect (DbaMongodbFlows *flows, DbaMongodbFlow *flow, GHashTab
     }
 }
 
-/* It may hold fields of any name, so it is always masked. */
+/* Where a stored object is passed on, that column may hold fields of any name, and is masked. */
 static void
-collect_other_fields (DbaMongodbFlows *flows, GHashTable *origins)
+collect_other_fields (DbaMongodbFlows *flows, DbaMongodbFlow *documents, GHashTable *origins)
 {
-  for (guint i = 0; i < flows->sources->len; i++)
-    {
-      DbaOrigin *origin = ensure_origin (flows->sources->pdata[i], DBA_OTHER_FIELDS);
+  g_autoptr (GList) known = NULL;
 
-      origin->secret = TRUE;
-      g_hash_table_add (origins, origin);
+  dba_mongodb_flow_collect (flows, documents, origins);
+  known = g_hash_table_get_keys (origins);
+  for (GList *item = known; item != NULL; item = item->next)
+    {
+      const DbaOrigin *origin = item->data;
+      DbaOrigin *others = NULL;
+
+      if (!g_str_equal (origin->type, "mixed") && !g_str_has_suffix (origin->type, "object"))
+        continue;
+
+      others = ensure_origin (
+          dba_mongodb_flows_get_source (flows, origin->relation->schema, origin->relation->name),
+          DBA_OTHER_FIELDS);
+      others->secret = TRUE;
+      g_hash_table_add (origins, others);
     }
 }
 
@@ -320,7 +331,7 @@ dba_mongodb_flow_collect_column (DbaMongodbFlows *flows, DbaMongodbFlow *documen
                                  const char *name, GHashTable *origins)
 {
   if (g_str_equal (name, DBA_OTHER_FIELDS))
-    collect_other_fields (flows, origins);
+    collect_other_fields (flows, documents, origins);
 
   for (const char *dot = NULL; documents != NULL; name = dot + 1)
     {

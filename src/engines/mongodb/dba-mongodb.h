@@ -6,6 +6,8 @@
 #include "engines/mongodb/dba-mongodb-batches.h"
 #include "engines/mongodb/dba-mongodb-command.h"
 
+#define DBA_MONGODB_UNAUTHORIZED "13"
+
 extern const DbaDialect dba_dialect_mongodb;
 extern const DbaDriver dba_mongodb_driver;
 extern const DbaAnalyzer dba_mongodb_analyzer;
