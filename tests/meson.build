@@ -46,7 +46,7 @@ suites = {
   'knowledge': ['cache', 'documents', 'recall', 'search', 'topic'],
   'llm': ['download', 'failures', 'llama', 'offers', 'proxies', 'requests', 'streams'],
   'serve': ['caller'],
-  'sql': ['index-spec', 'script', 'split', 'tidy'],
+  'sql': ['index-spec', 'other-languages', 'script', 'split', 'tidy'],
   'table': ['arrangement', 'chart-scale', 'chart', 'compare', 'csv', 'export', 'formats', 'result',
     'row-document', 'stats'],
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
@@ -70,7 +70,7 @@ foreach name : ['catalog', 'chat', 'guard', 'plan', 'search']
 endforeach
 
 # These link only with clang; see build-aux/fuzz.
-foreach name : ['lexer', 'plan', 'url']
+foreach name : ['dialects', 'lexer', 'plan', 'url']
   executable(f'fuzz-@name@', f'fuzz/fuzz-@name@.c', dependencies: [support_dep, core_dep],
              link_args: '-fsanitize=fuzzer', build_by_default: false)
 endforeach

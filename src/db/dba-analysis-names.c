@@ -164,8 +164,9 @@ expand_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPtrAr
 {
   DbaLevel own = { .sources = level->sources };
   gboolean bare = node->table == NULL;
+  gboolean is_own = bare && analysis->trace->expanding == NULL; /* an alias may be an outer one */
   g_autoptr (GPtrArray) sources =
-      dba_trace_find_sources (bare ? &own : level, dba_trace_fold (analysis->trace, node->table));
+      dba_trace_find_sources (is_own ? &own : level, dba_trace_fold (analysis->trace, node->table));
   gboolean floating = bare ? level->reordered : sources->len != 1;
 
   if (!bare && sources->len == 0)

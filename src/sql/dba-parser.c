@@ -61,16 +61,30 @@ skip_names (DbaParser *self)
     dba_parser_read_names (self, names);
 }
 
+/* In a strict grammar, a column may be called values or table. */
+static gboolean
+begins_query (const DbaParser *self, guint index)
+{
+  const DbaTokens *tokens = self->tokens;
+
+  if (!self->grammar->strict)
+    return dba_tokens_are (tokens, index, "SELECT WITH VALUES TABLE");
+
+  return dba_tokens_are (tokens, index, "SELECT WITH")
+         || (dba_tokens_are (tokens, index, "VALUES")
+             && dba_tokens_are (tokens, index + 1, "( ROW"))
+         || (has (self, DBA_GRAMMAR_FROM_FIRST) && dba_tokens_are (tokens, index, "FROM"))
+         || (has (self, DBA_GRAMMAR_PIVOT_QUERIES)
+             && dba_tokens_are (tokens, index, "PIVOT UNPIVOT TABLE"));
+}
+
 /* Tells ((SELECT 1) UNION (SELECT 2)) from ((SELECT 1) + 2) and ((SELECT 1) a JOIN b). */
 gboolean
 dba_parser_opens_query (const DbaParser *self, guint index)
 {
   if (self->failed || !dba_tokens_are (self->tokens, index, "("))
     return FALSE;
-  if (dba_tokens_are (self->tokens, index + 1, "SELECT WITH VALUES TABLE")
-      || (has (self, DBA_GRAMMAR_FROM_FIRST) && dba_tokens_are (self->tokens, index + 1, "FROM"))
-      || (has (self, DBA_GRAMMAR_PIVOT_QUERIES)
-          && dba_tokens_are (self->tokens, index + 1, "PIVOT UNPIVOT")))
+  if (begins_query (self, index + 1))
     return TRUE;
 
   return dba_parser_opens_query (self, index + 1)

@@ -62,6 +62,9 @@ dba_strict_read_argument (DbaParser *self, DbaNode *parent)
     self->at += 2;
   else if (dba_token_is_name (peek (self, 0)) && sees (self, 1, "=") && sees (self, 2, ">"))
     self->at += 3;
+  else if (has (self, DBA_GRAMMAR_DUAL)
+           && (peek (self, 1)->kind == DBA_TOKEN_STRING || sees (self, 2, "VALUE")))
+    take (self, "KEY");
 
   if (has (self, DBA_GRAMMAR_LAMBDAS))
     find_parameters (self, parameters);

@@ -17,8 +17,9 @@ read_dotted_part (DbaParser *self, GPtrArray *parts)
   while (dba_strict_touches (self, 0) && peek (self, -1)->kind != DBA_TOKEN_QUOTED_NAME
          && (sees (self, 0, "-") || peek (self, 0)->kind == DBA_TOKEN_WORD
              || peek (self, 0)->kind == DBA_TOKEN_NUMBER))
+    self->at++;
+  if (self->at > start + 1)
     {
-      self->at++;
       g_free (name);
       name = dba_tokens_dup_text (self->tokens, start, self->at);
     }
@@ -94,6 +95,14 @@ dba_strict_unsettle (DbaNode *parent, char *alias)
   g_ptr_array_add (shared->columns, g_strdup (""));
 }
 
+/* T-SQL's older way to write that hint, without WITH. */
+static gboolean
+sees_bare_hint (const DbaParser *self)
+{
+  return self->grammar->table_hints != NULL && sees (self, 0, "(") && sees (self, 1, "NOLOCK")
+         && sees (self, 2, ")");
+}
+
 /* The time at which a table is read. */
 static void
 read_period (DbaParser *self, DbaNode *filter)
@@ -120,6 +129,8 @@ read_table_option (DbaParser *self, DbaNode *select)
     dba_strict_skip_inert (
         self, self->grammar->table_hints,
         _ ("Leave out the hints that take locks. NOLOCK and INDEX are allowed."));
+  else if (sees_bare_hint (self))
+    self->at += 3;
   else if (take_pair (self, "FOR", "SYSTEM_TIME")
            || (has (self, DBA_GRAMMAR_DUAL) && sees (self, 0, "AS") && sees (self, 1, "OF")))
     read_period (self, dba_node_add (select, DBA_NODE_FILTER));
@@ -141,7 +152,8 @@ dba_strict_read_table_end (DbaParser *self, DbaNode *source, DbaNode *select)
     ;
 
   source->alias = dba_strict_read_alias (self);
-  if (source->alias != NULL && has (self, DBA_GRAMMAR_COLUMN_LISTS) && sees (self, 0, "("))
+  if (source->alias != NULL && has (self, DBA_GRAMMAR_COLUMN_LISTS) && sees (self, 0, "(")
+      && !(source->kind == DBA_NODE_TABLE && sees_bare_hint (self)))
     {
       /* T-SQL takes these for hints. */
       require (self, source->kind != DBA_NODE_TABLE || self->grammar->table_hints == NULL,
@@ -169,6 +181,8 @@ read_function (DbaParser *self, DbaNode *source)
   if (has (self, DBA_GRAMMAR_FOR_XML) && sees (self, 1, "(") && take (self, "WITH"))
     dba_strict_read_definitions (self, call->columns);
   take_pair (self, "WITH", "ORDINALITY");
+  if (has (self, DBA_GRAMMAR_DUAL) && g_str_equal (call->name, "TABLE"))
+    g_ptr_array_add (call->columns, g_strdup ("COLUMN_VALUE"));
   for (guint i = 0; has (self, DBA_GRAMMAR_NAMES_CALL) && i < call->columns->len; i++)
     g_ptr_array_add (source->columns, g_strdup (call->columns->pdata[i]));
 }
@@ -177,7 +191,7 @@ static void
 read_named_source (DbaParser *self, DbaNode *source)
 {
   dba_strict_read_table_name (self, source);
-  if (sees (self, 0, "("))
+  if (sees (self, 0, "(") && !sees_bare_hint (self))
     read_function (self, source);
   else if (has (self, DBA_GRAMMAR_DUAL) && g_str_equal (source->name, "DUAL")
            && g_str_equal (source->schema ?: "SYS", "SYS"))

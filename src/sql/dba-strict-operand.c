@@ -80,7 +80,7 @@ read_application (DbaParser *self, DbaNode *parent)
 static void
 read_option (DbaParser *self, DbaNode *parent, void (*read) (DbaParser *, DbaNode *))
 {
-  gboolean is_list = take (self, "(");
+  gboolean is_list = take_pair (self, "STRICT", "(") || take (self, "(");
 
   do
     read (self, parent);
@@ -224,9 +224,8 @@ sees_interval (const DbaParser *self)
 }
 
 static void
-read_interval (DbaParser *self, DbaNode *parent)
+skip_units (DbaParser *self)
 {
-  dba_strict_read_value (self, parent);
   while (take (self, DBA_TIME_UNITS))
     {
       if (sees (self, 0, "("))
@@ -234,6 +233,13 @@ read_interval (DbaParser *self, DbaNode *parent)
       if (!sees (self, 1, DBA_TIME_UNITS) || !take (self, "TO"))
         break;
     }
+}
+
+static void
+read_interval (DbaParser *self, DbaNode *parent)
+{
+  dba_strict_read_value (self, parent);
+  skip_units (self);
 }
 
 /* [a, b], a[1:2] and [f (x) FOR x IN list IF x > 0] */
@@ -348,7 +354,9 @@ read_primary (DbaParser *self, DbaNode *parent)
   else if (peek (self, 1)->kind == DBA_TOKEN_STRING && !has (self, DBA_GRAMMAR_ALIAS_EQUALS)
            && take (self, literal_types))
     read_literal (self, parent);
-  else if (dba_strict_sees_name (self, 0) || (sees (self, 0, "ALL LIKE") && sees (self, 1, "(")))
+  else if (dba_strict_sees_name (self, 0)
+           || (sees (self, 0, has (self, DBA_GRAMMAR_PARAMETRIC) ? "ALL LIKE AND OR" : "ALL LIKE")
+               && sees (self, 1, "(")))
     read_path (self, parent);
   else
     read_literal (self, parent);
@@ -399,6 +407,9 @@ dba_strict_read_operand (DbaParser *self, DbaNode *parent)
       dba_strict_skip_type (self);
     else if (sees_outer_join_mark (self))
       self->at += 3;
+    else if (has (self, DBA_GRAMMAR_DUAL) && sees (self, -1, ")") && sees (self, 0, "DAY YEAR")
+             && sees (self, 1, "( TO"))
+      skip_units (self); /* (a - b) DAY TO SECOND */
     else if (*peek (self, 0)->start == '.' && dba_strict_touches (self, 0))
       self->at++; /* the .1 of a tuple, which looks like a number */
     else

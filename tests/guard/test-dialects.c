@@ -3,6 +3,7 @@
 #include "support/test-dialects.h"
 
 #include "base/dba-error.h"
+#include "support/test-sql-properties.h"
 #include "support/test-support.h"
 
 typedef struct
@@ -124,12 +125,21 @@ static const struct Kind kinds[] = {
   { "view", check_view },
 };
 
+/* A model's statement may be cut off anywhere, or meant for another engine. */
+static void
+check_beginnings (const Case *c)
+{
+  for (gsize length = strlen (c->sql), step = length / 4 + 1; length > step; length -= step)
+    dba_test_check_strict_properties (c->sql, length);
+}
+
 static void
 test_case (gconstpointer data)
 {
   const Case *c = data;
 
   c->kind->check (c);
+  check_beginnings (c);
 }
 
 static void

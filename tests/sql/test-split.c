@@ -17,6 +17,11 @@ static const struct Case
     "IF 1 = 1 BEGIN SELECT 1; END|SELECT 2|" },
   { "/split/oracle/block", "oracle", "BEGIN a; b; END;\n/\nSELECT q'[;]' FROM dual;",
     "BEGIN a; b; END;|SELECT q'[;]' FROM dual|" },
+  { "/split/mongodb/lines", "mongodb", "db.a.find()\n  .limit(1)\ndb.b.find({\ndb: 1})",
+    "db.a.find()\n  .limit(1)|db.b.find({\ndb: 1})|" },
+  { "/split/elastic/requests", "elasticsearch",
+    "GET /*/_search\n{\"size\": 0}\n\nGET _cat/indices?v",
+    "GET /*/_search\n{\"size\": 0}|GET _cat/indices?v|" },
   { "/split/googlesql/block", "bigquery", "BEGIN SELECT ''';'''; END; SELECT 2",
     "BEGIN SELECT ''';'''; END|SELECT 2|" },
 };

@@ -5,6 +5,7 @@
 #include "sql/dba-quote.h"
 #include "sql/dba-redact.h"
 #include "sql/dba-split.h"
+#include "support/test-dialects.h"
 
 #include <string.h>
 
@@ -77,6 +78,40 @@ check_parser (const DbaDialect *dialect, const char *text)
     dba_preview_free (dba_preview_new (tokens));
 }
 
+/* Nothing is both a read and a write, and what the agent may read a person may. */
+static void
+check_strict_analysis (const char *id, const char *text)
+{
+  g_autoptr (DbaAnalysis) read = dba_test_analyze (id, DBA_INTENT_READ, text, NULL);
+  g_autoptr (DbaAnalysis) write = dba_test_analyze (id, DBA_INTENT_WRITE, text, NULL);
+  g_autoptr (DbaAnalysis) own = dba_test_analyze (id, DBA_INTENT_OWN_READ, text, NULL);
+  g_autoptr (DbaNode) view = dba_test_parse_view (id, text, NULL);
+
+  g_assert_true (write == NULL || (read == NULL && own == NULL));
+  g_assert_true (write == NULL || write->targets->len > 0);
+  g_assert_true (read == NULL || own != NULL);
+}
+
+static void
+check_lexing (const DbaDialect *dialect, const char *bytes, gsize length)
+{
+  check_tokens_tile (dialect, bytes, length);
+  check_spans_ascend (dialect, bytes, length);
+  g_free (dba_sql_redact_passwords (dialect, bytes, length));
+}
+
+void
+dba_test_check_strict_properties (const char *bytes, gsize length)
+{
+  g_autofree char *text = g_utf8_make_valid (bytes, (gssize) length);
+
+  for (const char *const *id = dba_test_dialect_ids; *id != NULL; id++)
+    {
+      check_lexing (dba_test_get_dialect (*id), bytes, length);
+      check_strict_analysis (*id, text);
+    }
+}
+
 void
 dba_test_check_sql_properties (const char *bytes, gsize length)
 {
@@ -86,9 +121,7 @@ dba_test_check_sql_properties (const char *bytes, gsize length)
 
   for (gsize i = 0; i < G_N_ELEMENTS (dialects); i++)
     {
-      check_tokens_tile (dialects[i], bytes, length);
-      check_spans_ascend (dialects[i], bytes, length);
-      g_free (dba_sql_redact_passwords (dialects[i], bytes, length));
+      check_lexing (dialects[i], bytes, length);
       check_quoted_name (dialects[i], text);
       check_parser (dialects[i], text);
     }

@@ -1,0 +1,1 @@
+WITH o AS (FROM orders SELECT * EXCLUDE (tags) REPLACE (1 AS id)) SELECT {a: [t.upper() FOR t IN tags]}, max(COLUMNS('a')) FROM o PIVOT (sum(total) FOR status IN ('a')) QUALIFY rank() OVER (ORDER BY id) = 1
