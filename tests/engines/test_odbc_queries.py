@@ -64,7 +64,8 @@ def parsed():
         pytest.skip("sqlglot is not installed; see build-aux/install-test-tools")
 
     work = [(DIALECTS[engine], read_query(path)) for engine, path in FILES]
-    work += [(DIALECTS[engine], sql) for engine in DIALECTS for sql in list_allowed(engine) + BROKEN]
+    work += [(DIALECTS[engine], sql) for engine in DIALECTS
+             for sql in list_allowed(engine) + BROKEN]
     return json.loads(subprocess.run([f"{found['venv']}/bin/python", "-c", PARSER], text=True,
                                      input=json.dumps(work), stdout=subprocess.PIPE,
                                      check=True).stdout)

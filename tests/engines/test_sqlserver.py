@@ -205,7 +205,8 @@ def test_one_refused_row_undoes_an_import(dbagent, server, tmp_path, bad):
     server.on("INSERT INTO", 1)
     server.on("INSERT INTO", Failure(2627, "Duplicate key"), given=[bad])
 
-    said = dbagent("import", "a.csv", "--db", server.url, "--table", "n", "--allow-writes", status=1)
+    said = dbagent("import", "a.csv", "--db", server.url, "--table", "n", "--allow-writes",
+                   status=1)
     assert "Duplicate key" in said.stderr
     assert "COMMIT" not in server.list_statements()
 

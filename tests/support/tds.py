@@ -156,8 +156,9 @@ def read_parameter(stream: io.BytesIO) -> Any:
         return None
     if kind in (0x6A, 0x6C):
         return Decimal(f"{'+' if data[0] else '-'}{int.from_bytes(data[1:], 'little')}E-{info[2]}")
-    return struct.unpack("<d", data)[0] if kind == 0x6D else int.from_bytes(data, "little",
-                                                                           signed=True)
+    if kind == 0x6D:
+        return struct.unpack("<d", data)[0]
+    return int.from_bytes(data, "little", signed=True)
 
 
 class Session(socketserver.BaseRequestHandler):

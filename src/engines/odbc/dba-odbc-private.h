@@ -30,19 +30,19 @@ typedef struct
   gboolean is_in_transaction;
   DbaOdbcPurpose next_purpose;
   GArray *next_bindings; /* of a batch */
+  gsize read_to;         /* in the rows */
   guint next_n_rows;
-  gsize read_to; /* in the rows */
 
   /* Fixed once it is open. */
+  DbaSessionMode mode;
   DbaOdbcWorker *worker;
   const DbaOdbcSource *source;
-  DbaSessionMode mode;
   GString *keywords; /* in UTF-16 */
   guint login_seconds;
+  gboolean is_wide;
   SQLHENV environment;
   SQLHDBC connection;
   SQLHSTMT spare; /* to cancel through, where that frees a statement */
-  gboolean is_wide;
   char *stop_sql;
   DbaOdbcFacts facts;
 
