@@ -5,6 +5,8 @@
 #include "base/dba-files.h"
 #include "db/dba-engine.h"
 
+#include <glib/gi18n.h>
+
 static char *
 make_absolute (const char *path, const char *folder)
 {
@@ -36,6 +38,21 @@ dba_core_dup_output_folder (DbaCore *self)
   g_autofree char *work_folder = dba_core_dup_work_folder (self);
 
   return dup_path (self, "output.dir", "dbagent-out", work_folder);
+}
+
+char *
+dba_core_describe_tiers (DbaCore *self)
+{
+  static const char *const tiers[][2] = { { "safety.allow_system", N_ ("files") },
+                                          { "safety.allow_shell", N_ ("shell") },
+                                          { "safety.allow_mcp", N_ ("MCP") } };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tiers); i++)
+    if (dba_settings_get_boolean (dba_core_get_settings (self), tiers[i][0]))
+      g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "", _ (tiers[i][1]));
+
+  return g_string_free (text, text->len == 0);
 }
 
 /* Takes @path, which may be NULL. */

@@ -7,6 +7,9 @@
  * servers to dba_core_open_mcp(): one of them may be this program, which would start them again. */
 DbaReach *dba_core_load_reach (DbaCore *self, GCancellable *cancellable);
 
+/* Those of "files", "shell" and "MCP" that are allowed, translated, or NULL. Does not block. */
+char *dba_core_describe_tiers (DbaCore *self);
+
 /* Both are absolute, and need not exist. Neither call blocks. */
 char *dba_core_dup_work_folder (DbaCore *self);
 char *dba_core_dup_output_folder (DbaCore *self);

@@ -1,6 +1,7 @@
 #include "app/dba-slash.h"
 
 #include "app/dba-choice.h"
+#include "app/dba-core-reach.h"
 #include "app/dba-core-skills.h"
 #include "app/dba-text.h"
 #include "app/dba-themes.h"
@@ -350,11 +351,14 @@ run_status (const Call *call, GError **error)
   g_autoptr (DbaModel) model =
       dba_core_open_model (context->core, NULL, NULL, call->cancellable, &cause);
   const DbaModelConfig *config = model != NULL ? dba_model_get_config (model) : NULL;
+  g_autofree char *tiers = dba_core_describe_tiers (context->core);
 
   for (guint i = 0; i < context->guards->len; i++)
     append_database (call, context->guards->pdata[i]);
   if (context->guards->len == 0)
     append_field (call, _ ("Database"), _ ("none"));
+  if (tiers != NULL)
+    append_field (call, _ ("Also allowed"), tiers);
 
   if (config != NULL)
     append_field (call, _ ("Provider"), config->name);

@@ -104,6 +104,18 @@ dup_value (yaml_document_t *document, const char *name)
   return NULL;
 }
 
+/* A forbidden character is met before any line has been counted. */
+static gsize
+find_mistake (const yaml_parser_t *parser, const char *front)
+{
+  gsize line = parser->problem_mark.line + 1;
+
+  for (gsize i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset; i++)
+    line += front[i] == '\n';
+
+  return line;
+}
+
 static gboolean
 read_yaml (DbaSkill *self, const char *front, GError **error)
 {
@@ -117,7 +129,7 @@ read_yaml (DbaSkill *self, const char *front, GError **error)
   loaded = yaml_parser_load (&parser, &document);
   if (!loaded)
     g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("line %zu is not YAML: %s"),
-                 parser.problem_mark.line + 1, parser.problem);
+                 find_mistake (&parser, front), parser.problem);
   yaml_parser_delete (&parser);
   if (!loaded)
     return FALSE;
@@ -130,12 +142,14 @@ read_yaml (DbaSkill *self, const char *front, GError **error)
   return TRUE;
 }
 
-/* People write "description: Use when: …" and "argument-hint: [a] [b]", which other agents accept.
- * In a folded block such a value is only text. */
+/* People write `description: Use when: …` and `description: "Top ten" reports`, which other agents
+ * accept. In a folded block such a value is only text. */
 static gboolean
-read_front (DbaSkill *self, const char *front, GError **error)
+read_front (DbaSkill *self, const char *written, GError **error)
 {
-  g_autofree char *folded = replace (front, "^([\\w-]+):[ \\t]+([^\\s\"'|>].*)$", "\\1: >-\n \\2");
+  g_autofree char *front = replace (written, "\\x{a0}", " ");
+  g_autofree char *folded =
+      replace (front, "^([\\w-]+):[ \\t]++(?![|>]|([\"']).*\\2[ \\t]*$)(.+)$", "\\1: >-\n \\3");
   g_autoptr (GError) failure = NULL;
 
   if (read_yaml (self, front, &failure) || read_yaml (self, folded, NULL))

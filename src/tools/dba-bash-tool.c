@@ -137,10 +137,10 @@ run_bash (const DbaInvocation *call, GError **error)
 {
   const char *command = dba_json_get_string (call->arguments, "command");
   gint64 timeout_ms = dba_json_get_int (call->arguments, "timeout_ms", 0) ?: DEFAULT_TIMEOUT_MS;
-  g_autofree char *folder = g_filename_display_name (call->context->reach->work_folder);
+  g_autofree char *folder = g_filename_display_basename (call->context->reach->work_folder);
   g_autoptr (DbaApproval) approval = dba_approval_new (DBA_APPROVAL_COMMAND, NULL, command);
 
-  approval->question = g_strdup_printf (_ ("Run this command in %s?"), folder);
+  approval->question = g_strdup_printf (_ ("Run this command in the folder “%s”?"), folder);
   dba_approval_warn (approval, _ ("The guard does not cover commands: read-only mode, the scope "
                                   "and masking do not apply."));
 

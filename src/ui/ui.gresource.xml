@@ -55,7 +55,9 @@
     <file>ui/plan/dba-plan-view.ui</file>
     <file>ui/plan/plan.css</file>
     <file>ui/preferences/dba-indexing-row.ui</file>
+    <file>ui/preferences/dba-mcp-row.ui</file>
     <file>ui/preferences/dba-preferences.ui</file>
+    <file>ui/preferences/dba-tools-page.ui</file>
     <file>ui/preferences/preferences.css</file>
     <file>ui/safety/dba-account-page.ui</file>
     <file>ui/safety/dba-audit-window.ui</file>

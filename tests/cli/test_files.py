@@ -192,6 +192,18 @@ def test_an_edit_made_while_asking_is_kept(binary, environment, work):
     assert (work / "notes.md").read_text() == "mine, with two\n"
 
 
+def test_scattered_changes_are_shown_one_by_one(binary, environment, work):
+    (work / "notes.md").write_text("x\n" + "same\n" * 9 + "x\n")
+    arguments = {"path": "notes.md", "old_string": "x", "new_string": "y", "replace_all": True}
+    with Terminal([binary, "tool", "edit_file", "--allow-system", "--args", json.dumps(arguments)],
+                  environment, work) as terminal:
+        shown = terminal.expect("[y/N]").replace("\r", "")
+        assert "@@ -1,1 +1,1 @@\n-x\n+y\n@@ -11,1 +11,1 @@\n-x\n+y\n" in shown
+        terminal.type("n\n")
+        assert terminal.wait() == 3
+    assert "y" not in (work / "notes.md").read_text()
+
+
 def test_commands(converse, environment, work):
     environment.update(OPENAI_API_KEY=SECRET, ANY_NAME=SECRET, PGPASSWORD=SECRET, PGHOST="here",
                        https_proxy=f"http://me:{SECRET}@127.0.0.1:1")

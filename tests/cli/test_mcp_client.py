@@ -47,7 +47,8 @@ def is_listening(port):
 
 @contextlib.contextmanager
 def serving(python, transport, port):
-    with subprocess.Popen([python, "-P", SUPPORT / "mcp_sdk_peer.py", transport, str(port)]) as peer:
+    command = [python, "-P", SUPPORT / "mcp_sdk_peer.py", transport, str(port)]
+    with subprocess.Popen(command) as peer:
         try:
             wait_for(lambda: is_listening(port), timeout=120)
             yield {"url": f"http://127.0.0.1:{port}/mcp"}
@@ -168,6 +169,12 @@ def test_old_servers_that_take_the_probe_badly(dbagent, configure, manner):
     assert "2024-11-05" in dbagent("mcp", "test", "odd").stderr
 
 
+def test_a_call_that_is_put_off(configure, converse):
+    configure(odd=odd("stateless"))
+    repeated, wanting = converse(call("mcp_odd_pid"), call("mcp_odd_a_b"))
+    assert json.loads(repeated) == {"state": "é 1"} and "further input" in wanting
+
+
 def test_names_pages_and_crashes(dbagent, configure, converse, model, environment, tmp_path):
     environment["TOKEN"] = SECRET
     configure(**{"my odd": odd(env={"KEY": "${TOKEN}"})})
@@ -200,6 +207,7 @@ def test_an_interrupt_ends_the_call_and_the_server(binary, configure, environmen
         wait_for((tmp_path / "stalled").exists)
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
+    assert json.loads((tmp_path / "told").read_text())["method"] == "notifications/cancelled"
     assert have_ended(tmp_path)
 
 
@@ -235,8 +243,8 @@ def test_mistakes_in_a_server_are_named(dbagent, configure, environment):
               broken={"url": "http://127.0.0.1", "headers": {"A": "b\nc"}})
     rows = json.loads(dbagent("mcp", "list", "--json").stdout)
     assert (rows[0]["target"], rows[0]["problem"]) == ("x ${env:TOKEN} 80 --api-key …", None)
-    for row, cause in zip(rows[1:], ["NOPE is not set", "either", "[brackets]", "sse", "line break"],
-                          strict=True):
+    causes = ["NOPE is not set", "either", "[brackets]", "sse", "line break"]
+    for row, cause in zip(rows[1:], causes, strict=True):
         assert cause in row["problem"]
     assert "NOPE" in dbagent("mcp", "test", "unset", status=2).stderr
     assert "no MCP server" in dbagent("mcp", "test", "nothing", status=2).stderr

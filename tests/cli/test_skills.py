@@ -55,13 +55,15 @@ def test_files_as_people_write_them(dbagent, project):
         "windows": b'\xef\xbb\xbf---\r\ndescription: "Use when: sales"\r\n---\r\nGo\r\n',
         "folded": b"\n--- \ndescription: >\n  Use when:\n  sales\nmetadata:\n  a: b\n---\nGo\n---",
         "wrapped": b"---\ndescription: Use when:\n  sales\n---\nGo",
+        "pasted": '---\ndescription:\xa0"Use\xa0when: sales"\nlicense: "x" y\n---\nGo'.encode(),
         "other": b"---\nName: My Skill\ndescription: 'Use when: sales'\n---\nGo",
     }
     bad = {
         "bare": (b"# Title\n", "must begin with"),
         "open": (b"---\ndescription: x\nGo", "second line of ---"),
         "vague": (b"---\nname: vague\n---\nGo", "no “description"),
-        "quote": (b'---\nname: a\ndescription: "x" y\n---\nGo', "line 3 is not YAML"),
+        "quote": (b'---\nname: a\ndescription: "x" y"\n---\nGo', "line 3 is not YAML"),
+        "escape": (b"---\nname: a\ndescription: \x1b[1m\n---\nGo", "line 3 is not YAML"),
         "empty": (b"---\ndescription: x\n---\n", "no instructions"),
         "slash": (b"---\nname: a/b\ndescription: x\n---\nGo", "its name"),
         "latin": (b"---\ndescription: caf\xe9\n---\nGo", "not UTF-8"),
@@ -71,7 +73,8 @@ def test_files_as_people_write_them(dbagent, project):
         install(project, name, text=text)
     done = dbagent("skills", "--json")
     assert {name: row["description"] for name, row in listed(done).items() if row["path"]} == (
-        dict.fromkeys(["colon", "windows", "folded", "wrapped", "my-skill"], "Use when: sales"))
+        dict.fromkeys(["colon", "windows", "folded", "wrapped", "pasted", "my-skill"],
+                      "Use when: sales"))
     for name, (_, cause) in bad.items():
         assert re.search(f"/{name}/SKILL.md.*{cause}", done.stderr), name
 

@@ -23,11 +23,17 @@ def list_tools(cursor: str | None) -> dict[str, Any]:
     return {"tools": [{"name": name} for name in ("a_b", "x" * 80, "crash", "stall")]}
 
 
-def call_tool(name: str) -> dict[str, Any]:
+def call_tool(name: str, state: str | None) -> dict[str, Any]:
+    if manner == "stateless" and state is None:
+        needs = {} if name == "pid" else {"name": {"method": "elicitation/create"}}
+        return {"resultType": "input_required", "requestState": "é 1", "inputRequests": needs}
+    if manner == "stateless":
+        return {"content": [], "structuredContent": {"state": state}}
     if name == "crash":
         sys.exit(f"cannot use {os.environ.get('KEY')}")
     if name == "stall":
         Path("stalled").touch()
+        Path("told").write_text(input())
         time.sleep(300)
     send(id="p", method="ping")
     assert json.loads(input()) == {"jsonrpc": "2.0", "id": "p", "result": {}}
@@ -41,6 +47,9 @@ for line in sys.stdin:
     method, params = message["method"], message["params"]
     if method == "server/discover" and manner == "fragile":
         sys.exit("unknown method")
+    elif method == "server/discover" and manner == "stateless":
+        send(id=message["id"],
+             result={"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}})
     elif method == "server/discover" and manner != "silent":
         send(id=message["id"], error={"code": -32601, "message": "unknown method"})
     elif method == "initialize":
@@ -49,4 +58,4 @@ for line in sys.stdin:
     elif method == "tools/list":
         send(id=message["id"], result=list_tools(params.get("cursor")))
     elif method == "tools/call":
-        send(id=message["id"], result=call_tool(params["name"]))
+        send(id=message["id"], result=call_tool(params["name"], params.get("requestState")))

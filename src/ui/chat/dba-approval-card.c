@@ -10,6 +10,7 @@
 
 #define SAMPLE_ROWS 5
 #define MAX_LABEL_BYTES 3000
+#define MAX_LABEL_LINES 20
 
 /* The next card comes up under the pointer, where a double click must not approve it unread. */
 #define ARMING_MS 600
@@ -194,12 +195,32 @@ describe (DbaApprovalCard *self, const DbaApproval *approval)
                                                       : "destructive-action");
 }
 
+static gboolean
+is_long (const char *text)
+{
+  guint n_lines = 1;
+
+  for (const char *at = text; *at != '\0'; at++)
+    n_lines += *at == '\n';
+
+  return strlen (text) > MAX_LABEL_BYTES || n_lines > MAX_LABEL_LINES;
+}
+
+static const char *
+get_language (const DbaApproval *approval)
+{
+  return approval->kind == DBA_APPROVAL_FILE      ? "diff"
+         : approval->kind == DBA_APPROVAL_COMMAND ? "sh"
+         : approval->kind == DBA_APPROVAL_MCP     ? "json"
+                                                  : "sql";
+}
+
 /* The scrollbar always shows, so that no part of a statement can hide below the fold. */
 static GtkWidget *
-new_source_view (DbaApprovalCard *self, const char *sql, gboolean editable)
+new_source_view (DbaApprovalCard *self, const char *sql, const char *language, gboolean editable)
 {
-  g_autoptr (GtkSourceBuffer) source =
-      gtk_source_buffer_new_with_language (dba_language_get_sql (NULL));
+  g_autoptr (GtkSourceBuffer) source = g_object_new (
+      GTK_SOURCE_TYPE_BUFFER, "language", dba_language_get_for_fence (language, sql), NULL);
   GtkTextBuffer *buffer = GTK_TEXT_BUFFER (source);
   GtkWidget *view =
       g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", editable, "monospace", TRUE,
@@ -245,9 +266,9 @@ dba_approval_card_new (DbaApproval *approval)
   gboolean editable = approval->kind == DBA_APPROVAL_READ;
 
   describe (self, approval);
-  add_framed (self, editable || strlen (sql) > MAX_LABEL_BYTES
-                        ? new_source_view (self, sql, editable)
-                        : dba_code_label_new (sql, "sql"));
+  add_framed (self, editable || is_long (sql)
+                        ? new_source_view (self, sql, get_language (approval), editable)
+                        : dba_code_label_new (sql, get_language (approval)));
 
   if (approval->sample != NULL && dba_result_get_n_rows (approval->sample) > 0)
     {

@@ -552,6 +552,7 @@ dba_chat_pane_new (DbaCore *core)
   dba_role_button_set_settings (dba_composer_get_role_button (self->composer),
                                 dba_core_get_settings (core));
   dba_composer_set_core (self->composer, core);
+  dba_mode_button_set_core (self->mode_button, core);
   dba_draft_attach (self->composer, core);
   dba_chat_pane_set_conversation (self, NULL);
   dba_chat_pane_set_database (self, NULL);

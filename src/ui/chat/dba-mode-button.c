@@ -1,5 +1,6 @@
 #include "ui/chat/dba-mode-button.h"
 
+#include "app/dba-core-reach.h"
 #include "base/dba-task.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@ struct _DbaModeButton
   GtkLabel *label;
   GtkWidget *warning;
 
+  DbaCore *core;
   DbaGuard *guard; /* or NULL */
   GCancellable *cancellable;
   gboolean account_can_write;
@@ -32,19 +34,24 @@ static const struct
 };
 
 static char *
-explain (DbaModeButton *self, const DbaPolicy *policy)
+explain (DbaModeButton *self, const DbaPolicy *policy, const char *tiers)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *beyond = g_strdup_printf (
+      _ ("It may also use these, which Preferences › Tools turns off: %s."), tiers ?: "");
   g_auto (GStrv) lines = NULL;
 
   g_strv_builder_add (builder, policy->allow_writes
                                    ? _ ("The model may change rows, each time with your approval.")
-                                   : _ ("The model cannot change anything."));
+                               : tiers != NULL ? _ ("The model’s queries cannot change anything.")
+                                               : _ ("The model cannot change anything."));
   g_strv_builder_add (builder, _ (exposures[policy->exposure].sentence));
   if (policy->approve_reads)
     g_strv_builder_add (builder, _ ("Every query waits for your approval."));
   if (policy->scope != NULL && policy->scope[0] != NULL)
     g_strv_builder_add (builder, _ ("It may read only the tables that you chose."));
+  if (tiers != NULL)
+    g_strv_builder_add (builder, beyond);
   if (gtk_widget_get_visible (self->warning))
     g_strv_builder_add (builder, _ ("The account itself can change data. One that can only read "
                                     "would be safer: click to set one up."));
@@ -57,22 +64,23 @@ static void
 update (DbaModeButton *self)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->guard);
-  g_autofree char *explanation = NULL;
+  g_autofree char *tiers = dba_core_describe_tiers (self->core);
+  g_autofree char *explanation = NULL, *label = NULL;
   gboolean warns = self->account_can_write && !policy->allow_writes;
   /* The warning needs the room more than the default does. */
-  gboolean brief = warns && policy->exposure == DBA_EXPOSURE_MASKED_ROWS;
+  gboolean brief = (warns || tiers != NULL) && policy->exposure == DBA_EXPOSURE_MASKED_ROWS;
   g_autofree char *mode =
       g_strjoin (" · ", policy->allow_writes ? _ ("Writes allowed") : _ ("Read-only"),
                  brief ? NULL : _ (exposures[policy->exposure].word), NULL);
 
   gtk_widget_set_visible (self->warning, warns);
-  explanation = explain (self, policy);
-  gtk_label_set_text (self->label, mode);
+  explanation = explain (self, policy, tiers);
+  gtk_label_set_text (self->label, label = g_strjoin (" · ", mode, tiers, NULL));
   gtk_image_set_from_icon_name (self->icon, policy->allow_writes ? "changes-allow-symbolic"
                                                                  : "changes-prevent-symbolic");
   gtk_widget_set_css_classes (
       gtk_widget_get_parent (GTK_WIDGET (self->label)),
-      (const char *[]){ policy->allow_writes ? "warning" : "dim-label", NULL });
+      (const char *[]){ policy->allow_writes || tiers != NULL ? "warning" : "dim-label", NULL });
   gtk_widget_set_tooltip_text (self->button, explanation);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->button),
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, explanation, -1);
@@ -112,6 +120,7 @@ static void
 dba_mode_button_dispose (GObject *object)
 {
   drop_database (DBA_MODE_BUTTON (object));
+  g_clear_object (&DBA_MODE_BUTTON (object)->core);
 
   G_OBJECT_CLASS (dba_mode_button_parent_class)->dispose (object);
 }
@@ -134,6 +143,21 @@ static void
 dba_mode_button_init (DbaModeButton *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static void
+settings_changed_cb (DbaModeButton *self)
+{
+  if (self->guard != NULL)
+    update (self);
+}
+
+void
+dba_mode_button_set_core (DbaModeButton *self, DbaCore *core)
+{
+  self->core = g_object_ref (core);
+  g_signal_connect_object (dba_core_get_settings (core), "changed",
+                           G_CALLBACK (settings_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
 void

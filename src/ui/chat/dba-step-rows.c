@@ -1,6 +1,7 @@
 #include "ui/chat/dba-step-rows.h"
 
 #include "base/dba-json.h"
+#include "tools/mcp/dba-mcp-hub.h"
 #include "ui/chart/dba-chart-view.h"
 #include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
@@ -184,11 +185,14 @@ build_tool_body (DbaChatItem *item)
   GtkWidget *body = dba_chat_box_new (GTK_ORIENTATION_VERTICAL, 9, "body");
   DbaToolResult *result = get_result (item);
   g_autofree char *sql = dup_sql (item);
+  g_autofree char *command = dup_argument (item, "command");
   g_autofree char *masking = describe_masking (result);
   GtkWidget *expander = NULL;
 
   if (sql != NULL)
     dba_chat_box_add (body, new_listing (sql));
+  else if (command != NULL)
+    dba_chat_box_add (body, dba_chat_text_new (command, _ ("Command"), "monospace"));
   if (result == NULL)
     return body;
 
@@ -303,6 +307,12 @@ dba_tool_row_new (DbaChatItem *item)
   ToolLook look = { name, name, "system-run-symbolic" };
   DbaFold *fold = NULL;
 
+  if (g_str_has_prefix (item->text, DBA_MCP_PREFIX))
+    {
+      look = (ToolLook){ name, _ ("MCP"), "application-x-addon-symbolic" };
+      g_free (subject);
+      subject = g_strjoin (" ", item->text + strlen (DBA_MCP_PREFIX), item->detail, NULL);
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (looks); i++)
     if (g_str_equal (item->text, looks[i].name))
       look = (ToolLook){ name, _ (looks[i].title), looks[i].icon };

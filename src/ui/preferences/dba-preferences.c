@@ -9,6 +9,7 @@
 #include "ui/preferences/dba-indexing-row.h"
 #include "ui/preferences/dba-setting-row.h"
 #include "ui/preferences/dba-theme-grid.h"
+#include "ui/preferences/dba-tools-page.h"
 #include "ui/preferences/dba-trust-dialog.h"
 #include "ui/preferences/dba-trusted-folders.h"
 
@@ -31,6 +32,7 @@ struct _DbaPreferences
   AdwActionRow *model_row;
   AdwActionRow *file_row;
   GtkWidget *redis_password_row;
+  DbaToolsPage *tools_page;
 };
 
 G_DEFINE_FINAL_TYPE (DbaPreferences, dba_preferences, ADW_TYPE_PREFERENCES_WINDOW)
@@ -202,6 +204,7 @@ dba_preferences_class_init (DbaPreferencesClass *klass)
   G_OBJECT_CLASS (klass)->finalize = dba_preferences_finalize;
 
   g_type_ensure (DBA_TYPE_SETTING_ROW);
+  g_type_ensure (DBA_TYPE_TOOLS_PAGE);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/org/dbagent/App/ui/preferences/dba-preferences.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, theme_group);
@@ -212,6 +215,7 @@ dba_preferences_class_init (DbaPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, file_row);
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, search_group);
   gtk_widget_class_bind_template_child (widget_class, DbaPreferences, redis_password_row);
+  gtk_widget_class_bind_template_child (widget_class, DbaPreferences, tools_page);
   gtk_widget_class_bind_template_callback (widget_class, redis_password_cb);
   for (gsize i = 0; i < G_N_ELEMENTS (setting_rows); i++)
     gtk_widget_class_bind_template_child_full (widget_class, setting_rows[i].id, FALSE, 0);
@@ -236,6 +240,7 @@ dba_preferences_present (GtkWidget *parent, DbaCore *core)
   adw_preferences_group_add (self->theme_group, dba_theme_grid_new (settings));
   adw_preferences_group_add (self->search_group, dba_indexing_row_new (core));
   adw_preferences_group_add (self->trust_group, dba_trusted_folders_new (settings));
+  dba_tools_page_bind (self->tools_page, core);
   for (gsize i = 0; i < G_N_ELEMENTS (setting_rows); i++)
     dba_setting_row_bind (DBA_SETTING_ROW (get_setting_row (self, i)), settings);
 
