@@ -21,7 +21,8 @@ def url():
 def index(dbagent, url):
     name = "test_" + uuid.uuid4().hex[:8]
     points = "".join(f'{{"index": {{}}}}\n{{"n": {n}, "email": "p{n}x"}}\n' for n in range(3000))
-    dbagent("query", "--db", url, "--allow-writes", "-", input=f"POST /{name}/_bulk?refresh\n{points}")
+    dbagent("query", "--db", url, "--allow-writes", "-",
+            input=f"POST /{name}/_bulk?refresh\n{points}")
     yield name
     dbagent("query", "--db", url, "--allow-writes", f"DELETE /{name}")
 
@@ -66,7 +67,7 @@ def test_an_index_in_use(dbagent, url, index):
     assert tool(dbagent, own, "query", "--data-limit", 5, sql="{}")["data"]["truncated"]
     stats = dbagent("query", "--db", own, "--json", f"GET /{index}/_stats/search").stdout
     row = json.loads(stats)["rows"][0]
-    assert (row["_all.total.search.scroll_total"], row["_all.total.search.scroll_current"]) == (1, 0)
+    assert [row[f"_all.total.search.scroll_{part}"] for part in ("total", "current")] == [1, 0]
 
     # The rewritten query quotes the terms of the index.
     fuzzy = '{"query": {"fuzzy": {"email": "p1234y"}}}'
@@ -75,6 +76,17 @@ def test_an_index_in_use(dbagent, url, index):
 
     refusal = tool(dbagent, url, "query", "--scope", "other", status=3, sql='{"index": "test_*"}')
     assert index not in refusal["text"]
+
+    # A bound value is only ever a value.
+    found = tool(dbagent, own, "execute_database_query", query='{"query": {"term": {"n": ?}}}',
+                 params=[7])
+    assert found["data"]["rows"][0]["n"] == 7
+    for query, value, message in [
+            (f'{{"index": ["{index}", ?]}}', index, "as text"),
+            ('{"aggs": {"x": {"terms": {"field": ?}}}}', "email.keyword", "must be text"),
+            ('{"query": ?}', {"match_all": {}}, "parsing_exception")]:
+        assert message in tool(dbagent, own, "execute_database_query", status=None, query=query,
+                               params=[value])["text"]
 
     dbagent("query", "--db", own, f"DELETE /{index}", status=3)
     failed = dbagent("query", "--db", own, "--allow-writes", status=1, *[
@@ -113,8 +125,8 @@ def test_an_ailing_cluster(dbagent, elasticsearch):
     elasticsearch.replies = [GREETING, *((200, body) for body in [
         {"status": "red", "number_of_nodes": 2},
         [{"name": "one", "heap.percent": "95", "disk.used_percent": "96.5", "disk.avail": "1000"}],
-        [{"index": "logs", "health": "red", "pri": "1", "docs.count": "10", "docs.deleted": "200000",
-          "pri.store.size": str(60 << 30)}],
+        [{"index": "logs", "health": "red", "pri": "1", "docs.count": "10",
+          "docs.deleted": "200000", "pri.store.size": str(60 << 30)}],
         [{"task_id": "abc:7", "node": "one", "running_time_ns": str(90 * 10**9)}]])]
     report = json.loads(dbagent("health", "--db", f"elastic://{elasticsearch.host}", "--json",
                                 status=None).stdout)

@@ -36,11 +36,13 @@ for script in scripts:
         seen["answers"].append(early.message)
 
 bound = 'import "array" array.from(rows: [{n: n, s: s}])'
-seen["bound"] = client.query_api().query(bound, params={"n": 2**53 + 1, "s": "a"})[0].records[0].values
+tables = client.query_api().query(bound, params={"n": 2**53 + 1, "s": "a"})
+seen["bound"] = tables[0].records[0].values
 options = QueryOptions(profiler_callback=lambda row: seen["profile"].append(row.get_measurement()))
 options.profilers = ["query", "operator"]
 client.query_api(options).query("buckets()")
-fault = QueryService(client.api_client).post_query_analyze(query=Query(query="f(\\n a: )")).errors[0]
+service = QueryService(client.api_client)
+fault = service.post_query_analyze(query=Query(query="f(\\n a: )")).errors[0]
 seen["fault"] = [fault.line, fault.column]
 print(json.dumps(seen, default=lambda moment: moment.isoformat().replace("+00:00", "Z")))
 """
@@ -88,12 +90,41 @@ def test_the_vendors_client_reads_the_stand_in_as_we_do(dbagent, flux):
 
     assert [len(answer) for answer in seen["answers"][:len(good)]] == [5, 2, 0, 2]
     for script, answer in zip(good, seen["answers"]):
-        assert without_nulls(rows(dbagent, flux, script)) == without_nulls(answer, "result", "table")
+        ours = rows(dbagent, flux, script)
+        assert without_nulls(ours) == without_nulls(answer, "result", "table")
     for script, message in zip(bad, seen["answers"][len(good):], strict=True):
         assert message in dbagent("query", "--db", flux, script, status=1).stderr
     assert (seen["bound"]["n"], seen["bound"]["s"]) == (2**53 + 1, "a")
     assert seen["profile"] == ["profiler/query", "profiler/operator"]
     assert seen["fault"] == [2, 5]
+
+
+def bind(dbagent, url, query, *values):
+    return json.loads(dbagent("tool", "execute_database_query", "--db", url, "--args",
+                              json.dumps({"query": query, "params": values}), status=None).stdout)
+
+
+def test_bound_values_keep_their_types_and_name_nothing(dbagent, influxdb, flux):
+    name = "m" + uuid.uuid4().hex[:8]
+    for url in (influxdb, flux):
+        dbagent("query", "--db", url, "--allow-writes", f"INSERT {name},phone=a n={2**53 + 1}i 1")
+
+    found = bind(dbagent, influxdb, f"SELECT n FROM {name} WHERE n = ?", 2**53 + 1)
+    assert found["data"]["rows"][0]["n"] == 2**53 + 1
+    for query, value in [("SELECT * FROM ?", name), ("SELECT * FROM ?", {"identifier": name}),
+                         (f"SELECT n, ? AS x FROM {name}", {"identifier": "phone"}),
+                         (f"SHOW TAG VALUES FROM {name} WITH KEY IN (?)", "phone")]:
+        assert not bind(dbagent, influxdb, query, value)["ok"]
+
+    values = {"n": 2**53 + 1, "f": 0.5, "b": True, "s": '") |> to('}
+    found = bind(dbagent, flux, 'import "array" array.from(rows: [{n: ?, f: ?, b: ?, s: ?}])',
+                 *values.values())
+    assert found["data"]["rows"] == [values]
+    assert bind(dbagent, flux, "from(bucket: ?)", "_monitoring")["error"]["code"] == "refused"
+    found = bind(dbagent, flux, f'from(bucket: "{flux_server.BUCKET}") |> range(start: 0) '
+                 f'|> filter(fn: (r) => r._measurement == "{name}") '
+                 '|> duplicate(column: ?, as: "x") |> keep(columns: ["x"])', "phone")
+    assert found["data"]["rows"] == [{"x": "a"}] and "[masked:" in found["text"]
 
 
 def test_flux_for_the_person(dbagent, flux):
@@ -144,7 +175,8 @@ def test_influxql_over_tls(dbagent, influxdb):
         port, folder = servers.find_free_port(), scratch.folder
         for name in ("server.crt", "server.key"):
             servers.give_to_server(Path(shutil.copy(certificates / name, folder)))
-        settings = CONFIGURATION.format(folder=folder, port=port, backup_port=servers.find_free_port())
+        settings = CONFIGURATION.format(folder=folder, port=port,
+                                        backup_port=servers.find_free_port())
         (folder / "conf").write_text(
             settings.replace("auth-enabled", "https-enabled")
             + 'https-certificate = "server.crt"\nhttps-private-key = "server.key"\n')

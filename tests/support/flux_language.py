@@ -90,7 +90,8 @@ class Parser:
         while self.tokens[self.at]:
             if self.take("import"):
                 path = read_literal(self.next())
-                found.append((path.split("/")[-1], member(operator.itemgetter("/"), constant(path))))
+                package = member(operator.itemgetter("/"), constant(path))
+                found.append((path.split("/")[-1], package))
             elif self.take("option") or self.tokens[self.at + 1] == "=":
                 name = self.next()
                 name += "." + self.next() if self.take(".") else ""

@@ -1,7 +1,7 @@
 """A stand-in for InfluxDB 2, which no package offers. It has one bucket, and runs a part of Flux.
 
-tests/cli/test_influx.py holds its replies against the vendor's client. Beyond the real server it has
-sleep(), and running(), which has a row for each script that is asleep.
+tests/cli/test_influx.py holds its replies against the vendor's client. Beyond the real server it
+has sleep(), and running(), which has a row for each script that is asleep.
 """
 
 import csv
@@ -75,7 +75,8 @@ def pivot(tables: Tables, **_: Any) -> Tables:
     for key, row in ((key, row) for key, rows in tables for row in rows):
         shared = {name: row[name] for name in key if name != "_field"}
         rows = groups.setdefault(tuple(shared.items()), {})
-        rows.setdefault(row["_time"], shared | {"_time": row["_time"]})[row["_field"]] = row["_value"]
+        wide = rows.setdefault(row["_time"], shared | {"_time": row["_time"]})
+        wide[row["_field"]] = row["_value"]
     return ((list(dict(key)), list(rows.values())) for key, rows in groups.items())
 
 
@@ -219,7 +220,8 @@ class Handler(BaseHTTPRequestHandler):
         for option in request.get("extern", {}).get("body", []):
             target, given = option["assignment"], option["assignment"]["init"]
             if "member" in target:
-                scope[".".join(target["member"][part]["name"] for part in ("object", "property"))] = 1
+                names = (target["member"][part]["name"] for part in ("object", "property"))
+                scope[".".join(names)] = given
             else:
                 scope[target["id"]["name"]] = (
                     int(given["value"]) if given["type"] == "IntegerLiteral" else given["value"])

@@ -14,4 +14,4 @@ DbaElasticHits *dba_elastic_hits_new (DbaElastic *client, const DbaElasticReques
 void dba_elastic_hits_free (DbaElasticHits *self);
 
 /* A DbaDocumentFunc. */
-gboolean dba_elastic_hits_read (DbaDocuments *documents, gpointer self, GError **error);
+gboolean dba_elastic_hits_read (DbaDocuments *documents, gpointer data, GError **error);

@@ -15,7 +15,7 @@ typedef struct
 
 /* Takes @use. */
 DbaElasticLineage *dba_elastic_lineage_new (DbaElasticUse *use);
-void dba_elastic_lineage_free (gpointer self);
+void dba_elastic_lineage_free (gpointer data);
 
 /* Whether a mapping has the field, or leaves room for it. */
 gboolean dba_elastic_lineage_knows (DbaElasticLineage *self, const char *field);

@@ -119,16 +119,22 @@ read_index (DbaElasticRequest *self, GError **error)
 {
   DbaJsonSpan given = dba_json_span_get (self->body, "index");
   g_autoptr (GString) names = g_string_new (NULL);
+  gboolean is_text = TRUE;
 
   if (dba_json_span_get_type (given) == DBA_JSON_ABSENT)
     return TRUE;
 
+  /* A number here may be a parameter, whose value the guard does not see. */
   if (dba_json_span_get_type (given) == DBA_JSON_STRING)
     dba_json_span_append_text (given, names);
   for (DbaJsonSpan name = { 0 }; dba_json_span_next (given, NULL, &name);)
-    dba_json_span_append_text (name, g_string_append (names, names->len > 0 ? "," : ""));
+    {
+      is_text &= dba_json_span_get_type (name) == DBA_JSON_STRING;
+      dba_json_span_append_text (name, g_string_append (names, names->len > 0 ? "," : ""));
+    }
 
-  if (names->len == 0 || (self->index != NULL && !g_str_equal (self->index, names->str)))
+  if (!is_text || names->len == 0
+      || (self->index != NULL && !g_str_equal (self->index, names->str)))
     return fail_form (_ ("The index must be named once, as text"), error);
 
   g_free (self->index);

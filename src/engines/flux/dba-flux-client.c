@@ -36,14 +36,15 @@ dba_flux_build_path (DbaInflux *client, const char *path)
 static void
 explain (const char *script, GError **error)
 {
-  const char *place = error != NULL && *error != NULL ? strstr ((*error)->message, " @") : NULL;
+  const char *place = NULL;
   g_autofree char *code = NULL;
   char *end = NULL;
   int line = 0;
 
-  if (error == NULL || !g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY))
+  if (error == NULL || *error == NULL || !g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY))
     return;
 
+  place = strstr ((*error)->message, " @");
   code = g_strdup (dba_error_get_engine_code (*error));
   if (place != NULL && (line = strtol (place + 2, &end, 10)) > 0 && *end == ':')
     dba_error_set_details (error, code, dba_influx_find_position (script, line, atoi (end + 1)));
