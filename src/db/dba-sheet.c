@@ -37,6 +37,7 @@ check_column (const DbaAddress *address, const DbaCsvColumn *column, GError **er
   one = dup_url_with (address, option, has_numbers ? "point" : "dmy");
   other = dup_url_with (address, option, has_numbers ? "comma" : "mdy");
   g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, question);
+  dba_error_set_details (error, option, 0);
   dba_error_set_hint (error, _ ("Say which by opening it as %s or as %s"), one, other);
   return FALSE;
 }

@@ -2,12 +2,16 @@
 
 import socket
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from support.databases import run_sqlite
 from support.desktop import wait_for
+from support.model_server import call, say
 
+DRAG_SOURCE = Path(__file__).parent.parent / "support/drag_source.py"
 SALES = ("Sales by branch\r\n\r\nBranch;Postcode;Day;Units;Revenue\r\n"
          "Köln;50667;01/02/2025;12;1.234,50\r\nDresden;01067;03/04/2025;7;980,00\r\n")
 ENDLESS = ("CREATE VIEW endless AS WITH RECURSIVE n (i) AS "
@@ -73,6 +77,58 @@ def test_writes_must_be_allowed_and_a_bad_row_adds_nothing(importing, shop):
     window.click("Import", within=dialog)
     window.find(containing="Line 3: UNIQUE constraint failed", within=dialog)
     assert run_sqlite(shop, "SELECT count(*) FROM customers") == "3"
+
+
+def test_a_cancelled_import_leaves_no_table(importing, shop):
+    window, dialog = importing("n\n" + "1\n" * 3_000_000, "--allow-writes")
+    window.click("Import", within=dialog)
+    window.wait(Path(f"{shop}-journal").exists, "the import to begin")
+    window.key("Escape")
+    window.find(containing="Nothing was imported")
+    assert run_sqlite(shop, "SELECT count(*) FROM sqlite_schema WHERE name = 'sales'") == "0"
+
+
+def test_a_dropped_file_can_be_asked_about(launch, desktop, environment, shop, model, tmp_path):
+    (tmp_path / "Sales.csv").write_text(SALES)
+    window = launch(shop, *model.flags)
+    window.find("customers")
+    window.resize(1000, 700)
+    source = desktop.start([sys.executable, DRAG_SOURCE, tmp_path / "Sales.csv"],
+                           {"HOME": environment["HOME"]})
+    found = desktop.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Drag source")
+    desktop.run("xdotool", "windowmove", "--sync", found, 1100, 200)
+
+    def drag():
+        desktop.run("xdotool", "mousemove", "--window", found, 75, 100, "mousedown", 1)
+        for x in range(1100, 500, -60):
+            desktop.run("xdotool", "mousemove", x, 300, "sleep", 0.1)
+        desktop.run("xdotool", "mouseup", 1, "sleep", 1)
+        return any(window.search(containing="The file opens by itself"))
+
+    try:
+        window.wait(drag, "the drop")
+    finally:
+        source.terminate()
+
+    window.click("Day First", within=find_dialog(window))
+    window.wait(lambda: window.frame.name == "Sales – DB Agent", "the file to open")
+    model.script(call("query", sql="SELECT sum(Revenue), min(Day) FROM sales"), say("That much"))
+    window.ask("How much did we sell?")
+    window.find(containing="That much")
+    assert "2214.5" in str(model.requests[-1]) and "2025-02-01" in str(model.requests[-1])
+
+
+def test_the_agent_imports_once_it_is_approved(launch, shop, model, tmp_path):
+    (tmp_path / "Sales.csv").write_text(SALES)
+    window = launch(shop, "--allow-writes", "--allow-system", *model.flags)
+    window.find("What is in this database?", "button")
+    model.script(call("import_csv", path="Sales.csv", date_order="dmy"), say("It is in"))
+    window.ask("Import Sales.csv")
+    window.find(containing="Import 2 rows into shop?")
+    assert run_sqlite(shop, "SELECT count(*) FROM sqlite_schema WHERE name = 'sales'") == "0"
+    window.click("Approve")
+    window.find(containing="It is in")
+    assert run_sqlite(shop, "SELECT sum(Units) FROM sales") == "19"
 
 
 def test_export_and_backup_finish_or_leave_nothing(launch, shop, tmp_path):

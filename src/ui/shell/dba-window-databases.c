@@ -60,13 +60,14 @@ report_failure (DbaWindow *self, const DbaOpening *opening, const GError *error)
 {
   gboolean needs_password =
       opening->database != NULL && g_error_matches (error, DBA_ERROR, DBA_ERROR_AUTH);
+  gboolean is_asked = dba_window_ask_about_file (self, opening->database, error);
 
   g_free (self->failed_database);
   self->failed_database = g_strdup (opening->database);
 
   if (self->current == NULL && opening->loaded == NULL)
-    dba_window_show_welcome (self, dba_error_is_cancelled (error) ? NULL : error);
-  else if (!needs_password)
+    dba_window_show_welcome (self, is_asked || dba_error_is_cancelled (error) ? NULL : error);
+  else if (!needs_password && !is_asked)
     dba_ui_report (GTK_WIDGET (self), error);
 
   if (needs_password)

@@ -1,17 +1,36 @@
-/* The ways from the window to the import dialog. */
+/* CSV files in the window: the ways to the import dialog, and the questions that one may raise as
+ * it opens by itself. */
 
 #include "ui/shell/dba-window-private.h"
 
+#include "base/dba-error.h"
 #include "db/dba-engine-parts.h"
+#include "db/dba-sheet.h"
+#include "engines/dba-engines.h"
 #include "ui/common/dba-ui.h"
 #include "ui/operations/dba-operations.h"
 
 #include <glib/gi18n.h>
 
-static const DbaEngine *
-get_engine (DbaWindow *self)
+static gboolean
+is_sheet (const DbaAddress *address)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (self->current->guard));
+  return address != NULL && address->engine->is_file && dba_sheet_is_path (address->database ?: "");
+}
+
+static gboolean
+check_takes_rows (DbaWindow *self, GError **error)
+{
+  const DbaAddress *address =
+      dba_connection_get_address (dba_guard_get_connection (self->current->guard));
+
+  if (!is_sheet (address))
+    return dba_engine_require (address->engine, address->engine->importer != NULL, _ ("Importing"),
+                               error);
+
+  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
+                       _ ("A data file is read-only. Open a database to import into."));
+  return FALSE;
 }
 
 static void
@@ -29,11 +48,10 @@ chosen_cb (GtkWidget *widget, GFile *file)
 void
 dba_window_choose_import (DbaWindow *self, GVariant *table)
 {
-  const DbaEngine *engine = get_engine (self);
   g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
   g_autoptr (GError) error = NULL;
 
-  if (!dba_engine_require (engine, engine->importer != NULL, _ ("Importing"), &error))
+  if (!check_takes_rows (self, &error))
     {
       dba_ui_toast (GTK_WIDGET (self), "%s", error->message);
       return;
@@ -61,19 +79,13 @@ dba_window_import_file (DbaWindow *self, GVariant *parameter)
     dba_import_dialog_present (GTK_WIDGET (self), self->core, self->current->guard, path, NULL);
 }
 
-static gboolean
-is_csv (const char *path)
-{
-  return g_regex_match_simple ("\\.[ct]sv$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 void
 dba_window_offer_import (DbaWindow *self, const char *path)
 {
   g_autofree char *title = NULL;
   const char *id = self->current != NULL ? dba_open_database_get_id (self->current) : NULL;
 
-  if (id == NULL || !is_csv (path) || is_csv (id) || get_engine (self)->importer == NULL)
+  if (id == NULL || !dba_sheet_is_path (path) || !check_takes_rows (self, NULL))
     return;
 
   title = g_markup_printf_escaped (_ ("The file opens by itself, and “%s” is not changed"),
@@ -82,4 +94,60 @@ dba_window_offer_import (DbaWindow *self, const char *path)
       self->toasts, g_object_new (ADW_TYPE_TOAST, "title", title, "timeout", 10, "button-label",
                                   _ ("_Import Instead…"), "action-name", "win.import-file",
                                   "action-target", g_variant_new ("(s^ay)", id, path), NULL));
+}
+
+static const struct Question
+{
+  const char *option, *heading;
+  const char *answers[2][2];
+} questions[] = {
+  { "date-order",
+    N_ ("Which Comes First?"),
+    { { "dmy", N_ ("_Day First") }, { "mdy", N_ ("_Month First") } } },
+  { "decimal-mark",
+    N_ ("Which Is the Decimal Mark?"),
+    { { "point", N_ ("Decimal _Point") }, { "comma", N_ ("Decimal C_omma") } } },
+};
+
+static void
+answered_cb (DbaWindow *self, const char *url)
+{
+  if (!g_str_equal (url, "close"))
+    dba_window_open (self, dba_opening_new (self->core, url));
+}
+
+/* Each response is named by the URL that it opens. */
+static void
+ask (DbaWindow *self, const struct Question *question, DbaAddress *address, const char *body)
+{
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ (question->heading), body));
+
+  adw_message_dialog_add_response (dialog, "close", _ ("_Cancel"));
+  for (gsize i = 0; i < G_N_ELEMENTS (question->answers); i++)
+    {
+      g_autofree char *url = NULL;
+
+      dba_address_set_option (address, question->option, question->answers[i][0]);
+      url = dba_address_to_url (address);
+      adw_message_dialog_add_response (dialog, url, _ (question->answers[i][1]));
+    }
+
+  g_signal_connect_object (dialog, "response", G_CALLBACK (answered_cb), self, G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+gboolean
+dba_window_ask_about_file (DbaWindow *self, const char *database, const GError *error)
+{
+  g_autoptr (DbaAddress) address = database != NULL ? dba_engines_parse_url (database, NULL) : NULL;
+
+  for (gsize i = 0; is_sheet (address) && i < G_N_ELEMENTS (questions); i++)
+    if (g_strcmp0 (dba_error_get_engine_code (error), questions[i].option) == 0)
+      {
+        ask (self, &questions[i], address, error->message);
+        return TRUE;
+      }
+
+  return FALSE;
 }

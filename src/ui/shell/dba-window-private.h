@@ -59,6 +59,10 @@ void dba_window_choose_import (DbaWindow *self, GVariant *table);
 void dba_window_import_file (DbaWindow *self, GVariant *parameter);
 void dba_window_offer_import (DbaWindow *self, const char *path);
 
+/* Whether @database failed to open for want of a date order or a decimal mark, which it then asks.
+ */
+gboolean dba_window_ask_about_file (DbaWindow *self, const char *database, const GError *error);
+
 /* dba-window-output.c */
 void dba_window_export_table (DbaWindow *self, GVariant *table);
 void dba_window_back_up (DbaWindow *self, GVariant *unused);
