@@ -440,7 +440,7 @@ run_test (gconstpointer data)
 }
 
 static void
-add_tests (const char *file)
+add_tests (const char *file, GPtrArray *tests)
 {
   g_autofree char *name = g_strndup (file, strlen (file) - strlen (".txt"));
 
@@ -449,7 +449,9 @@ add_tests (const char *file)
       g_autofree char *path = g_strdup_printf ("/conformance/%s/%s", name, demands[i].kind);
       Test test = { g_intern_string (name), &demands[i] };
 
-      g_test_add_data_func_full (path, g_memdup2 (&test, sizeof test), run_test, g_free);
+      /* GLib would free only those that -p lets run. */
+      g_ptr_array_add (tests, g_memdup2 (&test, sizeof test));
+      g_test_add_data_func (path, tests->pdata[tests->len - 1], run_test);
     }
 }
 
@@ -458,13 +460,14 @@ main (int argc, char *argv[])
 {
   g_autofree char *folder = dba_test_build_path ("engines/cases");
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GPtrArray) tests = g_ptr_array_new_with_free_func (g_free);
   const char *file = NULL;
   int status = 0;
 
   dba_test_init (&argc, &argv);
   g_test_set_nonfatal_assertions ();
   while ((file = g_dir_read_name (dir)) != NULL)
-    add_tests (file);
+    add_tests (file, tests);
 
   status = g_test_run ();
   g_clear_pointer (&subject, dba_test_subject_free);
