@@ -46,6 +46,10 @@ struct _DbaWebReply
 
   GString *lines; /* read, and from @start on not yet handed out */
   gsize start;
+
+  /* What followed the last bytes that were read. */
+  gboolean has_ended;
+  GError *failure;
 };
 
 gboolean
@@ -458,6 +462,7 @@ dba_web_reply_free (DbaWebReply *self)
   g_main_context_unref (self->context);
   g_object_unref (self->hang_up);
   g_string_free (self->lines, TRUE);
+  g_clear_error (&self->failure);
   g_free (self);
 }
 
@@ -473,27 +478,51 @@ dba_web_reply_get_header (DbaWebReply *self, const char *name)
   return soup_message_headers_get_one (soup_message_get_response_headers (self->message), name);
 }
 
+/* libsoup gives one chunk for each read, and chunks may be small. Turning the context for each of
+ * those that have come already would cost more than their rows do. */
+static gsize
+read_waiting (DbaWebReply *self, char *buffer, gsize size)
+{
+  GPollableInputStream *body = G_POLLABLE_INPUT_STREAM (self->body);
+  g_autoptr (GAsyncResult) result = NULL;
+  gssize length = 0;
+  gsize filled = 0;
+
+  g_input_stream_read_async (self->body, buffer, size, G_PRIORITY_DEFAULT, self->hang_up,
+                             finished_cb, self);
+  result = await (self);
+  length = g_input_stream_read_finish (self->body, result, &self->failure);
+  while (length > 0 && (filled += length) < size)
+    length = g_pollable_input_stream_read_nonblocking (body, buffer + filled, size - filled, NULL,
+                                                       &self->failure);
+
+  if (g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+    g_clear_error (&self->failure);
+  self->has_ended = length == 0 || self->failure != NULL;
+
+  return filled;
+}
+
 static gssize
 receive (DbaWebReply *self, GString *into, GError **error)
 {
-  g_autoptr (GAsyncResult) result = NULL;
-  g_autoptr (GError) cause = NULL;
   gsize before = into->len;
-  gssize length = 0;
+  gsize length = 0;
 
-  g_string_set_size (into, before + READ_SIZE);
-  g_main_context_push_thread_default (self->context);
-  g_input_stream_read_async (self->body, into->str + before, READ_SIZE, G_PRIORITY_DEFAULT,
-                             self->hang_up, finished_cb, self);
-  result = await (self);
-  length = g_input_stream_read_finish (self->body, result, &cause);
-  g_main_context_pop_thread_default (self->context);
-  g_string_truncate (into, before + MAX (length, 0));
+  if (!self->has_ended)
+    {
+      g_string_set_size (into, before + READ_SIZE);
+      g_main_context_push_thread_default (self->context);
+      length = read_waiting (self, into->str + before, READ_SIZE);
+      g_main_context_pop_thread_default (self->context);
+      g_string_truncate (into, before + length);
+    }
 
-  if (length < 0)
-    dba_driver_fail_disconnected (error, cause->message);
+  if (length > 0 || self->failure == NULL)
+    return length;
 
-  return length;
+  dba_driver_fail_disconnected (error, self->failure->message);
+  return -1;
 }
 
 static void

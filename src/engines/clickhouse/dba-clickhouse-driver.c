@@ -366,8 +366,10 @@ read_columns (Clickhouse *self, DbaRun *run, GError **error)
   if ((line = read_line (self, &length, error)) == NULL)
     return *error == NULL && lose (self, NULL, error);
 
+  if (!dba_clickhouse_split (run, NULL, line, length))
+    return fail_late (self, line, error);
+
   self->literals = g_new (gboolean, n_columns);
-  dba_clickhouse_split (run, NULL, line, length);
   for (guint i = 0; i < n_columns; i++)
     {
       run->columns[i].type = keep_cell (run, i);
@@ -487,9 +489,7 @@ next (gpointer handle, DbaRun *run, GError **error)
 
   if (self->is_raw)
     run->row[0] = (DbaCell){ line, length, DBA_KIND_TEXT };
-  else if (dba_clickhouse_has_cells (line, length, run->n_columns))
-    dba_clickhouse_split (run, self->literals, line, length);
-  else
+  else if (!dba_clickhouse_split (run, self->literals, line, length))
     return fail_late (self, line, error);
 
   return TRUE;

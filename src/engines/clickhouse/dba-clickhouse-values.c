@@ -50,17 +50,6 @@ dba_clickhouse_is_literal (const char *type)
   return is_type (unwrap (type), "Array Tuple Map Nested");
 }
 
-gboolean
-dba_clickhouse_has_cells (const char *line, gsize length, guint n_cells)
-{
-  guint n_tabs = 0;
-
-  for (const char *p = line; (p = memchr (p, '\t', line + length - p)) != NULL; p++)
-    n_tabs++;
-
-  return n_tabs + 1 == n_cells;
-}
-
 /* Returns: the new length. */
 static gsize
 unescape (char *text, gsize length)
@@ -85,23 +74,40 @@ unescape (char *text, gsize length)
   return out - text;
 }
 
-void
-dba_clickhouse_split (DbaRun *run, const gboolean *literals, char *line, gsize length)
+static void
+unescape_row (DbaRun *run, const gboolean *literals, char *line)
 {
-  char *end = line + length;
-
   for (guint i = 0; i < run->n_columns; i++)
     {
-      char *tab = memchr (line, '\t', end - line) ?: end;
-      gsize size = tab - line;
+      DbaCell *cell = &run->row[i];
 
-      if (size == 2 && line[0] == '\\' && line[1] == 'N')
-        run->row[i] = (DbaCell){ 0 };
-      else
-        run->row[i] = (DbaCell){ line, literals && literals[i] ? size : unescape (line, size),
-                                 run->columns[i].kind };
-      line = MIN (tab + 1, end);
+      if (cell->length == 2 && cell->text[0] == '\\' && cell->text[1] == 'N')
+        *cell = (DbaCell){ 0 };
+      else if (literals == NULL || !literals[i])
+        cell->length = unescape (line + (cell->text - line), cell->length);
     }
+}
+
+gboolean
+dba_clickhouse_split (DbaRun *run, const gboolean *literals, char *line, gsize length)
+{
+  const char *end = line + length;
+  const char *at = line;
+  guint n_cells = 0;
+
+  for (; n_cells < run->n_columns && at <= end; n_cells++)
+    {
+      const char *tab = memchr (at, '\t', end - at) ?: end;
+
+      run->row[n_cells] = (DbaCell){ at, tab - at, run->columns[n_cells].kind };
+      at = tab + 1;
+    }
+
+  if (n_cells < run->n_columns || at <= end)
+    return FALSE;
+  if (memchr (line, '\\', length) != NULL)
+    unescape_row (run, literals, line);
+  return TRUE;
 }
 
 /* The type that holds a number exactly; NULL if it is not written as one. */

@@ -17,12 +17,10 @@ DbaKind dba_clickhouse_get_kind (const char *type);
 /* Whether values of the type come as literals, such as ['a\tb'], whose escapes are their own. */
 gboolean dba_clickhouse_is_literal (const char *type);
 
-/* Whether a line of the TabSeparated format has that many cells. */
-gboolean dba_clickhouse_has_cells (const char *line, gsize length, guint n_cells);
-
-/* Points the cells of @run's row into such a line, which it changes. @literals has a flag for each
- * column, or is NULL for the lines of names and types. */
-void dba_clickhouse_split (DbaRun *run, const gboolean *literals, char *line, gsize length);
+/* Points the cells of @run's row into a line of the TabSeparated format, and changes it. FALSE,
+ * with the line as it was, if it has another number of cells. @literals has a flag for each column,
+ * or is NULL for the lines of names and types. */
+gboolean dba_clickhouse_split (DbaRun *run, const gboolean *literals, char *line, gsize length);
 
 /* The statement with a placeholder of the server's for each "?", whose value is added to @path.
  * For a NULL @path, as on a server that takes none, the value is written as a literal. */

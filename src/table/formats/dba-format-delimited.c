@@ -86,6 +86,31 @@ append_field (DbaRowWriter *writer, const DbaCell *cell, char separator)
     g_string_append_len (out, cell->text, cell->length);
 }
 
+/* Most cells are written as they are, so this copies first and asks afterwards. It is FALSE, with
+ * nothing appended, for any cell that append_field() might have to treat. */
+static inline gboolean
+append_plain (GString *out, const DbaCell *cell)
+{
+  static const guint8 is_special[256] = {
+    ['"'] = 1, [','] = 1, [';'] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, ['\0'] = 1
+  };
+  const guchar *text = (const guchar *) cell->text;
+  gsize length = cell->length;
+  char *end = out->str + out->len;
+  guint8 found = 0;
+
+  if (length == 0 || out->len + length >= out->allocated_len || cell->kind == DBA_KIND_BINARY
+      || cell->kind == DBA_KIND_NULL || text[0] == ' ' || text[length - 1] == ' ')
+    return FALSE;
+
+  for (gsize i = 0; i < length; i++)
+    found |= is_special[(guchar) (end[i] = text[i])];
+
+  out->len += found ? 0 : length;
+  out->str[out->len] = '\0';
+  return !found;
+}
+
 static gboolean
 add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
 {
@@ -95,7 +120,8 @@ add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
     {
       if (i > 0)
         g_string_append_c (writer->out, separator);
-      append_field (writer, &row[i], separator);
+      if (writer->options.for_spreadsheet || !append_plain (writer->out, &row[i]))
+        append_field (writer, &row[i], separator);
     }
 
   if (separator == ',')

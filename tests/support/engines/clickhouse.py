@@ -2,7 +2,7 @@
 
     DBA_TEST_CLICKHOUSE          the default account's URL
     DBA_TEST_CLICKHOUSE_NATIVE   the port for clickhouse-client
-    DBA_TEST_CLICKHOUSE_TLS      the port for HTTPS
+    DBA_TEST_CLICKHOUSE_TLS      the port for HTTPS, if the servers offer TLS
 
 The accounts readonly1 and readonly2 have the same password, and that setting in their profiles.
 """
@@ -15,17 +15,19 @@ CONFIG = """<yandex>
   <logger><level>information</level><console>1</console></logger>
   <listen_host>127.0.0.1</listen_host><http_port>{http}</http_port><tcp_port>{native}</tcp_port>
   <path>{folder}/data/</path><users_config>users.xml</users_config><timezone>UTC</timezone>
-  <https_port>{https}</https_port>
-  <openSSL><server>
-    <certificateFile>{folder}/../server.crt</certificateFile>
-    <privateKeyFile>{folder}/../server.key</privateKeyFile>
-    <verificationMode>none</verificationMode>
-  </server></openSSL>
+  {tls}
   <mark_cache_size>268435456</mark_cache_size>
   <remote_servers><here><shard><replica>
     <host>127.0.0.1</host><port>{native}</port><password>{password}</password>
   </replica></shard></here></remote_servers>
 </yandex>"""
+
+TLS = """<https_port>{port}</https_port>
+  <openSSL><server>
+    <certificateFile>{folder}/server.crt</certificateFile>
+    <privateKeyFile>{folder}/server.key</privateKeyFile>
+    <verificationMode>none</verificationMode>
+  </server></openSSL>"""
 
 ACCOUNT = """<{name}><password>{password}</password><networks><ip>127.0.0.1</ip></networks>
   <profile>{name}</profile><quota>default</quota></{name}>"""
@@ -44,13 +46,14 @@ def start(servers: Servers) -> dict[str, str]:
     program = find_program("clickhouse-server")
     folder = servers.folder / "clickhouse"
     http, https, native = find_free_port(), find_free_port(), find_free_port()
+    tls = TLS.format(port=https, folder=servers.folder) if servers.offers_tls else ""
     accounts = "".join(ACCOUNT.format(name=name, password=PASSWORD)
                        for name in ("default", "readonly1", "readonly2"))
 
     folder.mkdir()
     (folder / "users.xml").write_text(USERS.format(accounts=accounts))
     (folder / "config.xml").write_text(
-        CONFIG.format(folder=folder, http=http, https=https, native=native, password=PASSWORD))
+        CONFIG.format(folder=folder, http=http, tls=tls, native=native, password=PASSWORD))
     servers.launch("clickhouse", [program, f"--config-file={folder}/config.xml"],
                    "Ready for connections", signal.SIGKILL)
     return {"DBA_TEST_CLICKHOUSE": f"clickhouse://default:{PASSWORD}@127.0.0.1:{http}/default",
