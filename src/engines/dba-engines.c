@@ -16,14 +16,27 @@ extern const DbaEngine dba_flux_engine;
 extern const DbaEngine dba_influxdb_engine;
 extern const DbaEngine dba_duckdb_engine;
 
+/* In the order in which the connection form offers them. */
+// clang-format off
 static const DbaEngine *const engines[] = {
-  /* In the order in which the connection form offers them. */
-  &dba_sqlite_engine,     &dba_postgres_engine,      &dba_mysql_engine,
-  &dba_odbc_engine,       &dba_oracle_engine,        &dba_sqlserver_engine,
-  &dba_clickhouse_engine, &dba_mongodb_engine,       &dba_atlas_engine,
-  &dba_documentdb_engine, &dba_elasticsearch_engine, &dba_bigquery_engine,
-  &dba_flux_engine,       &dba_influxdb_engine,      NULL,
+  &dba_sqlite_engine,
+  &dba_postgres_engine,
+  &dba_mysql_engine,
+  &dba_odbc_engine,
+  &dba_oracle_engine,
+  &dba_sqlserver_engine,
+  &dba_clickhouse_engine,
+  &dba_mongodb_engine,
+  &dba_atlas_engine,
+  &dba_documentdb_engine,
+  &dba_elasticsearch_engine,
+  &dba_bigquery_engine,
+  &dba_flux_engine,
+  &dba_influxdb_engine,
+  &dba_duckdb_engine,
+  NULL,
 };
+// clang-format on
 
 const DbaEngine *const *
 dba_engines_get_all (void)
