@@ -90,7 +90,8 @@ def test_export_then_import_gives_the_same_table(dbagent, database, tool, tmp_pa
 
 @everywhere
 def test_a_bad_row_is_named_and_nothing_is_added(database, load):
-    database.run("CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO t VALUES (5, 'x')")
+    database.run("CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT);"
+                 "INSERT INTO t VALUES (5, 'x')")
     done = load('NAME,id\n"two\nlines",1\n\ny,5\nz,6\n', "--table", "t", status=1)
     assert "Line 5: " in done.stderr
     assert database.run("SELECT * FROM t") == "5|x"

@@ -152,6 +152,12 @@ def test_a_backup_goes_the_way_of_its_connection(tool, database, environment, tm
     assert "a@example.com" in Path(tool("backup")["data"]["path"]).read_text()
 
 
+def test_a_data_file_says_why_it_has_no_backup(dbagent, tmp_path):
+    (tmp_path / "t.csv").write_text("a\n1\n")
+    assert "copy the file" in dbagent("tool", "backup", "--db", "t.csv", "--allow-system",
+                                      status=2).stderr
+
+
 @pytest.mark.parametrize("database, program", [("postgres", "pg_dump"), ("mysql", "mariadb-dump")],
                          indirect=["database"])
 def test_a_failed_backup_leaves_nothing(tool, environment, tmp_path, program):

@@ -44,9 +44,10 @@ def run_sqlite(path: Path, script: str) -> str:
 def run_mysql(url: str, script: str) -> str:
     parts = urlsplit(url)
     return subprocess.run(
-        ["mariadb", "--no-defaults", "-BN", "--default-character-set=utf8mb4", f"-h{parts.hostname}",
-         f"-P{parts.port}", f"-u{parts.username}", parts.path[1:]], input=script, text=True,
-        env={**os.environ, "MYSQL_PWD": parts.password or ""}, stdout=subprocess.PIPE, check=True,
+        ["mariadb", "--no-defaults", "-BN", "--default-character-set=utf8mb4",
+         f"-h{parts.hostname}", f"-P{parts.port}", f"-u{parts.username}", parts.path[1:]],
+        env={**os.environ, "MYSQL_PWD": parts.password or ""}, input=script, text=True,
+        stdout=subprocess.PIPE, check=True,
     ).stdout.strip().replace("\t", "|")
 
 

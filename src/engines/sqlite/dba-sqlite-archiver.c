@@ -5,6 +5,7 @@
 
 #include "base/dba-error.h"
 #include "db/dba-driver.h"
+#include "db/dba-sheet.h"
 
 #include <glib/gi18n.h>
 #include <sqlite3.h>
@@ -40,6 +41,10 @@ run (DbaBackup *backup, GError **error)
   const char *path = dba_connection_get_address (backup->connection)->database;
   g_autoptr (sqlite3) db = NULL;
 
+  if (dba_sheet_is_path (path))
+    return dba_driver_fail (error, DBA_ERROR_USAGE,
+                            _ ("A data file is never changed here. To keep it, copy the file."),
+                            NULL, 0);
   if (sqlite3_open_v2 (path, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK && vacuum (db, backup))
     return TRUE;
 

@@ -10,5 +10,5 @@ gboolean dba_csv_find_layout (DbaCsv *self, GCancellable *cancellable, GError **
 gboolean dba_csv_decide (DbaCsv *self);
 
 /* dba-csv-reader.c. Blocks. Adds at most @max_rows to the tallies. */
-gboolean dba_csv_tally_rows (DbaCsv *self, guint64 max_rows, DbaProgress *progress,
+gboolean dba_csv_tally_rows (DbaCsv *csv, guint64 max_rows, DbaProgress *progress,
                              GCancellable *cancellable, GError **error);

@@ -82,7 +82,7 @@ char *dba_csv_column_dup_question (const DbaCsvColumn *column);
 GStrv dba_csv_dup_notes (DbaCsv *self);
 
 /* Blocks. The line on which that row, counted from 1, begins; or 0. */
-guint64 dba_csv_find_line (DbaCsv *self, guint64 row, GCancellable *cancellable);
+guint64 dba_csv_find_line (DbaCsv *csv, guint64 row, GCancellable *cancellable);
 
 /* A name for its table, from the file's: "Sales 2024.csv" gives sales_2024. */
 char *dba_csv_dup_table_name (const char *path);

@@ -136,8 +136,8 @@ run_backup (const DbaInvocation *call, GError **error)
   g_autofree char *wanted = NULL;
   g_autofree char *path = NULL;
 
-  if (!dba_engine_require (engine, archiver != NULL, _ ("A backup"), error))
-    return FALSE;
+  if (archiver == NULL)
+    return dba_engine_require (engine, FALSE, _ ("A backup"), error);
   if (archiver->place == DBA_BACKUP_BY_HAND)
     {
       call->result->text = g_strdup_printf ("No backup was made. %s", archiver->advice);

@@ -6,7 +6,6 @@
 #include "base/dba-pending-file.h"
 #include "db/dba-archiver.h"
 #include "db/dba-catalog-queries.h"
-#include "db/dba-engine-parts.h"
 #include "engines/duckdb/dba-duckdb-parquet.h"
 #include "guard/dba-guard-system.h"
 #include "ui/common/dba-ui.h"
@@ -236,11 +235,10 @@ dba_window_back_up (DbaWindow *self, GVariant *unused)
 {
   const DbaEngine *engine = get_engine (self->current->guard);
   const DbaArchiver *archiver = engine->archiver;
-  g_autoptr (GError) error = NULL;
   g_autofree char *name = NULL;
 
-  if (!dba_engine_require (engine, archiver != NULL, _ ("A backup"), &error))
-    dba_ui_toast (GTK_WIDGET (self), "%s", error->message);
+  if (archiver == NULL)
+    dba_ui_toast (GTK_WIDGET (self), _ ("A backup is not available on %s"), engine->title);
   else if (archiver->place == DBA_BACKUP_BY_HAND)
     tell (self, _ ("Backups Are Made on the Server"), _ (archiver->advice));
   else if (prepare (self) != NULL)

@@ -64,7 +64,7 @@ void dba_window_offer_import (DbaWindow *self, const char *path);
 gboolean dba_window_ask_about_file (DbaWindow *self, const char *database, const GError *error);
 
 /* dba-window-output.c */
-void dba_window_export_table (DbaWindow *self, GVariant *table);
+void dba_window_export_table (DbaWindow *self, GVariant *parameter);
 void dba_window_back_up (DbaWindow *self, GVariant *unused);
 
 /* dba-window-plans.c */
