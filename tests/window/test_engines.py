@@ -1,6 +1,7 @@
 """Engines beyond SQL in the window: their forms, and documents."""
 
 import json
+import os
 
 import pytest
 
@@ -72,3 +73,16 @@ def test_a_row_is_its_whole_document_in_the_details(launch, url):
     window.activate("win.show-safety")
     window.find("MongoDB Has No Read-Only Mode")
     window.find("The Database Account Can Change Data")
+
+
+def test_a_definition_that_the_engine_cannot_give_is_left_out(launch, environment, tmp_path, shop):
+    if "DBA_TEST_ODBC_SQLITE" not in os.environ:
+        pytest.skip("no ODBC driver for SQLite")
+    (tmp_path / "odbc.ini").write_text(f"[shop]\nDriver = SQLite3\nDatabase = {shop}\n")
+    environment["ODBCINI"] = str(tmp_path / "odbc.ini")
+
+    window = launch("--db", "odbc://shop")
+    window.activate("win.show-structure", "('', 'customers')")
+    window.find("Columns")
+    assert not any(window.search("Copy Definition"))
+    assert not any(window.search(containing="is not available"))

@@ -18,7 +18,7 @@ typedef struct
 
 /* Runs over a document's or an array's members, as @member.key and @member.value. */
 #define DBA_BSON_FOREACH(member, container)                                                        \
-  for (DbaBsonWalk member = { .value = (container) }; dba_bson_step (&member);)
+  for (DbaBsonWalk member = { .value = (container) }; dba_bson_step (&(member));)
 
 gboolean dba_bson_step (DbaBsonWalk *walk);
 
