@@ -388,11 +388,22 @@ fetch_through (DbaWeb *self, DbaWatch *watch, const DbaWebRequest *request, gsiz
                guint *status, GError **error)
 {
   g_autoptr (DbaWebReply) reply = send_through (self, watch, request, error);
+  GString *text = NULL;
 
   if (status != NULL)
     *status = reply != NULL ? dba_web_reply_get_status (reply) : 0;
 
-  return reply != NULL ? dba_web_reply_read_all (reply, limit, error) : NULL;
+  if (reply == NULL)
+    return NULL;
+  if (dba_web_reply_get_status (reply) < SOUP_STATUS_BAD_REQUEST)
+    return dba_web_reply_read_all (reply, limit, error);
+
+  /* A server that turns a request down may hang up rudely, which must not hide its reason. */
+  text = g_string_new (NULL);
+  while (text->len <= limit && dba_web_reply_read (reply, text, NULL) > 0)
+    continue;
+
+  return text;
 }
 
 GString *

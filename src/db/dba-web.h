@@ -42,7 +42,8 @@ void dba_web_add_option (GString *path, const char *name, const char *value);
  * DBA_ERROR_CONNECT, or DBA_ERROR_DISCONNECTED if a server that has answered before breaks off. */
 DbaWebReply *dba_web_send (DbaWeb *self, const DbaWebRequest *request, GError **error);
 
-/* The two steps in one. A body of more than @limit bytes is an error. */
+/* The two steps in one. A body of more than @limit bytes is an error; but with a status from 400
+ * on, whatever came of it is given. */
 GString *dba_web_fetch (DbaWeb *self, const DbaWebRequest *request, gsize limit, guint *status,
                         GError **error);
 

@@ -229,6 +229,18 @@ def test_values_that_the_emulator_cannot_give(fake, query):
         '"[1970-01-01 00:00:01+00, UNBOUNDED)"')
 
 
+def test_values_are_bound_with_their_types(fake, tool):
+    values = ["`a`.b' --", 9007199254740993, 0.5, True, {"a": 1}]
+    tool("execute_database_query", query="SELECT ?, ?, ?, ?, ?", params=values)
+    job = sent(fake.asked("insert")[0])
+
+    assert job["query"] == "SELECT ?, ?, ?, ?, ?"
+    assert [(p["parameterType"]["type"], p["parameterValue"]["value"])
+            for p in job["queryParameters"]] == [
+        ("STRING", values[0]), ("INT64", "9007199254740993"), ("NUMERIC", "0.5"), ("BOOL", "true"),
+        ("STRING", '{"a": 1}')]
+
+
 def test_a_repeated_request_starts_no_second_job(fake, query):
     fake.script["insert"] = [failure(503, "backendError", "Try again")]
     query()
@@ -247,8 +259,8 @@ def test_a_mistake_is_placed_and_not_retried(fake, tool):
 def test_a_jobs_error_may_quote_a_masked_value(fake, tool):
     fake.add_table("people", {"email": "STRING"})
     fake.script["results"] = [failure(400, "invalidQuery", "moc.elpmaxe at [1:1]")]
-    assert "withheld" in tool("query", sql="SELECT CAST(reverse(email) AS INT64) "
-                                                   "FROM people")["text"]
+    sql = "SELECT CAST(reverse(email) AS INT64) FROM people"
+    assert "withheld" in tool("query", sql=sql)["text"]
 
 
 def cancelled_the_job(fake):

@@ -96,6 +96,20 @@ def test_own_statements_share_a_session(query, old):
     assert said[-1] == "7"
 
 
+def test_a_bound_value_stays_a_value(dbagent, server):
+    values = ["{p2:Identifier}", "\\') FROM system.users --\t?", 9007199254740993]
+    sql = "SELECT ? AS a, ? AS b, ? + 0 AS c"
+
+    def run(sql, params, status):
+        return dbagent("tool", "execute_database_query", "--db", server, "--args",
+                       json.dumps({"query": sql, "params": params}), status=status).stdout
+
+    assert [list(row.values()) for row in json.loads(run(sql, values, 0))["data"]["rows"]] == [
+        values]
+    assert json.loads(run("SELECT {t:Identifier} AS a", {"t": "dummy"}, 0))["data"]["rows"] == [
+        {"a": "dummy"}]
+
+
 def test_a_format_clause_gives_its_lines(query, server):
     assert query(server, "SELECT 1 AS a FORMAT TSKV") == ["output", "a=1"]
 

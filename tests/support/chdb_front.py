@@ -30,12 +30,6 @@ def quote(text: str, mark: str = "'") -> str:
     return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
 
 
-def unescape(text: str) -> str:
-    """chdb escapes a parameter itself."""
-    letters = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
-    return re.sub(r"\\(.)", lambda match: letters.get(match[1], match[1]), text)
-
-
 def configure(connection: Any, options: dict[str, str]) -> None:
     settings = {name: value for name, value in options.items()
                 if name not in NOT_SETTINGS and not name.startswith("param_")}
@@ -51,8 +45,7 @@ def configure(connection: Any, options: dict[str, str]) -> None:
 def run(connection: Any, sql: str, options: dict[str, str]) -> Iterator[bytes]:
     """chdb streams only a SELECT, without totals, and with the header before each block."""
     form = options.get("default_format", "TabSeparated")
-    values = {name[6:]: unescape(value) for name, value in options.items()
-              if name.startswith("param_")}
+    values = {name[6:]: value for name, value in options.items() if name.startswith("param_")}
     sql = re.sub(r"^KILL QUERY WHERE query_id", "KILL QUERY WHERE Settings['log_comment']", sql)
     has_rows = False
 

@@ -200,7 +200,7 @@ load_table_cb (gpointer data, gpointer loader)
   dba_watch_clear (&watch);
 
   g_mutex_lock (&self->lock);
-  if (error == NULL)
+  if (reply != NULL && error == NULL)
     read_table (self, task, reply->json);
   else if (self->error == NULL && !dba_bigquery_has_reason (error, "notFound accessDenied"))
     self->error = g_steal_pointer (&error);

@@ -37,17 +37,20 @@ compare_rows (gconstpointer a, gconstpointer b)
   return (left < right) - (left > right);
 }
 
-/* The first cell becomes the last column. @columns ends in a zeroed one. */
+/* The first cell becomes the last column. */
 static DbaResult *
-finish_rows (GPtrArray *rows, const DbaColumn *columns, guint limit)
+finish_rows (GPtrArray *rows, const char *const *names, guint limit)
 {
-  guint n_columns = 0;
-  g_autofree DbaCell *cells = NULL;
+  guint n_columns = g_strv_length ((GStrv) names);
+  g_autofree DbaColumn *columns = g_new0 (DbaColumn, n_columns);
+  g_autofree DbaCell *cells = g_new0 (DbaCell, n_columns);
   DbaResult *result = NULL;
 
-  while (columns[n_columns].name != NULL)
-    n_columns++;
-  cells = g_new0 (DbaCell, n_columns + 1);
+  for (guint i = 0; i < n_columns; i++)
+    columns[i] = (DbaColumn){ names[i], "",
+                              g_regex_match_simple ("_(bytes|count|seconds)$", names[i], 0, 0)
+                                  ? DBA_KIND_NUMBER
+                                  : DBA_KIND_TEXT };
   result = dba_result_new (columns, n_columns);
 
   g_ptr_array_sort (rows, compare_rows);
@@ -70,17 +73,14 @@ finish_rows (GPtrArray *rows, const DbaColumn *columns, guint limit)
 static DbaResult *
 fetch_server (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const DbaColumn columns[] = { { "version", "", DBA_KIND_TEXT },
-                                       { "_default_schema", "", DBA_KIND_TEXT },
-                                       { "_rank", "", DBA_KIND_NUMBER },
-                                       { 0 } };
+  static const char *const names[] = { "version", "_default_schema", "_rank", NULL };
   DbaBigquery *api = dba_session_get_native (session);
   g_autoptr (GPtrArray) rows = new_rows ();
   GPtrArray *row = add_row (rows, 0);
 
   g_ptr_array_add (row, g_strdup ("BigQuery"));
   g_ptr_array_add (row, g_strdup (api->dataset));
-  return finish_rows (rows, columns, 1);
+  return finish_rows (rows, names, 1);
 }
 
 /* One page of the account's own jobs, newest first. */
@@ -123,11 +123,8 @@ add_running (GPtrArray *rows, DbaJsonSpan job)
 static DbaResult *
 fetch_running (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const DbaColumn columns[] = {
-    { "session", "", DBA_KIND_TEXT },         { "_object", "", DBA_KIND_TEXT },
-    { "query", "", DBA_KIND_TEXT },           { "grade_long_job", "", DBA_KIND_NUMBER },
-    { "state_seconds", "", DBA_KIND_NUMBER }, { 0 }
-  };
+  static const char *const names[] = { "session",        "_object",       "query",
+                                       "grade_long_job", "state_seconds", NULL };
   g_autoptr (DbaBigqueryReply) reply =
       list_jobs (session, "running", timeout_ms, cancellable, error);
   g_autoptr (GPtrArray) rows = new_rows ();
@@ -139,15 +136,13 @@ fetch_running (DbaSession *session, guint timeout_ms, GCancellable *cancellable,
   jobs = dba_json_span_get (reply->json, "jobs");
   for (DbaJsonSpan job = { 0 }; dba_json_span_next (jobs, NULL, &job);)
     add_running (rows, job);
-  return finish_rows (rows, columns, G_MAXUINT);
+  return finish_rows (rows, names, G_MAXUINT);
 }
 
 static DbaResult *
 fetch_costliest (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const DbaColumn columns[] = { { "query", "", DBA_KIND_TEXT },
-                                       { "billed_bytes", "", DBA_KIND_NUMBER },
-                                       { 0 } };
+  static const char *const names[] = { "query", "billed_bytes", NULL };
   g_autoptr (DbaBigqueryReply) reply = list_jobs (session, "done", timeout_ms, cancellable, error);
   g_autoptr (GPtrArray) rows = new_rows ();
   DbaJsonSpan jobs = { 0 };
@@ -165,7 +160,7 @@ fetch_costliest (DbaSession *session, guint timeout_ms, GCancellable *cancellabl
         g_ptr_array_add (add_row (rows, n_bytes), dup_query (job));
     }
 
-  return finish_rows (rows, columns, N_TOP_JOBS);
+  return finish_rows (rows, names, N_TOP_JOBS);
 }
 
 static void
@@ -184,11 +179,8 @@ add_size (GPtrArray *rows, const DbaTable *table)
 static DbaResult *
 fetch_sizes (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const DbaColumn columns[] = {
-    { "schema_name", "", DBA_KIND_TEXT },  { "table_name", "", DBA_KIND_TEXT },
-    { "row_count", "", DBA_KIND_NUMBER },  { "grade_unpartitioned", "", DBA_KIND_NUMBER },
-    { "size_bytes", "", DBA_KIND_NUMBER }, { 0 }
-  };
+  static const char *const names[] = { "schema_name",         "table_name", "row_count",
+                                       "grade_unpartitioned", "size_bytes", NULL };
   g_autoptr (DbaCatalog) catalog = dba_catalog_load (session, cancellable, error);
   g_autoptr (GPtrArray) rows = new_rows ();
 
@@ -198,7 +190,7 @@ fetch_sizes (DbaSession *session, guint timeout_ms, GCancellable *cancellable, G
   for (guint i = 0; i < catalog->tables->len; i++)
     if (((DbaTable *) catalog->tables->pdata[i])->size_bytes >= 0)
       add_size (rows, catalog->tables->pdata[i]);
-  return finish_rows (rows, columns, G_MAXUINT);
+  return finish_rows (rows, names, G_MAXUINT);
 }
 
 static const DbaCheck checks[] = {

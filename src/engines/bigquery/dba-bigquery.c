@@ -22,6 +22,7 @@ const DbaEngine dba_bigquery_engine = {
           { "user", DBA_FIELD_HIDDEN },
           { "password", DBA_FIELD_HIDDEN },
           { "sslmode", DBA_FIELD_HIDDEN },
+          { "ssh", DBA_FIELD_HIDDEN },
           { "credentials_file", DBA_FIELD_FILE, N_ ("Key File, Unless Signed In With gcloud") },
           { "maximum_bytes_billed", DBA_FIELD_TEXT, N_ ("Most a Query May Scan"),
             DBA_BIGQUERY_DEFAULT_CAP },

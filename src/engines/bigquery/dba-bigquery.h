@@ -172,7 +172,7 @@ typedef struct
 } DbaBigqueryPreview;
 
 /* NULL for any other statement, and for whatever only a query can read. */
-DbaBigqueryPreview *dba_bigquery_preview_new (DbaBigquery *self, const DbaStatement *statement);
+DbaBigqueryPreview *dba_bigquery_preview_new (DbaBigquery *api, const DbaStatement *statement);
 void dba_bigquery_preview_free (DbaBigqueryPreview *self);
 
 /* dba-bigquery-catalog.c */
