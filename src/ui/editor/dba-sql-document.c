@@ -389,10 +389,10 @@ dba_sql_document_dup_title (DbaSqlDocument *self)
   gtk_text_buffer_get_start_iter (GTK_TEXT_BUFFER (self), &start);
   gtk_text_buffer_get_iter_at_offset (GTK_TEXT_BUFFER (self), &end, 8 * MAX_TITLE_CHARS);
   opening = g_strstrip (gtk_text_iter_get_text (&start, &end));
-  if (g_str_has_prefix (opening, "--"))
+  if (g_str_has_prefix (opening, "--") || g_str_has_prefix (opening, "//") || *opening == '#')
     {
       opening[strcspn (opening, "\r\n")] = '\0';
-      memset (opening, ' ', strspn (opening, "-"));
+      memset (opening, ' ', strspn (opening, "-/#"));
       g_strstrip (opening);
     }
 

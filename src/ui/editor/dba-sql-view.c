@@ -231,8 +231,6 @@ dba_sql_view_class_init (DbaSqlViewClass *klass)
                                 G_TYPE_NONE, 1, G_TYPE_POINTER);
 
   gtk_widget_class_install_action (widget_class, "sql.toggle-comment", NULL, toggle_comment_cb);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, GDK_CONTROL_MASK,
-                                       "sql.toggle-comment", NULL);
   gtk_widget_class_install_action (widget_class, "sql.format", NULL, format_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
                                        "sql.format", NULL);
@@ -242,6 +240,15 @@ static void
 dba_sql_view_init (DbaSqlView *self)
 {
   GtkSourceSpaceDrawer *drawer = gtk_source_view_get_space_drawer (GTK_SOURCE_VIEW (self));
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  /* As a binding of the class, it would take turns with GtkTextView's own, which selects all. */
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_slash, GDK_CONTROL_MASK),
+                        gtk_named_action_new ("sql.toggle-comment")));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
 
   /* Web pages put them in what is copied, and no engine takes them for space. */
   gtk_source_space_drawer_set_types_for_locations (drawer, GTK_SOURCE_SPACE_LOCATION_ALL,
