@@ -32,6 +32,7 @@ add_project_arguments(
 add_project_arguments('-Wmissing-prototypes', '-Wstrict-prototypes', language: 'c')
 
 subdir('data')
+subdir('help')
 subdir('po')
 subdir('src')
 subdir('data/install')

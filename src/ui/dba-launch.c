@@ -30,6 +30,7 @@ static const struct
   { "win.new-conversation", { "<Control>n" } },
   { "win.new-query", { "<Control>t" } },
   { "win.search-schema", { "<Control>k" } },
+  { "win.show-help", { "F1" } },
   { "win.show-preferences", { "<Control>comma" } },
   { "win.show-shortcuts", { "<Control>question" } },
   { "win.toggle-chat", { "F8" } },

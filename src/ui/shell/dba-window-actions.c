@@ -258,6 +258,20 @@ show_shortcuts_cb (DbaWindow *self, GVariant *parameter)
 }
 
 static void
+help_shown_cb (GObject *window, GAsyncResult *result, gpointer unused)
+{
+  if (!gtk_show_uri_full_finish (GTK_WINDOW (window), result, NULL))
+    dba_ui_toast (GTK_WIDGET (window), _ ("The manual needs GNOME’s help viewer, Yelp"));
+}
+
+static void
+show_help_cb (DbaWindow *self, GVariant *parameter)
+{
+  gtk_show_uri_full (GTK_WINDOW (self), "help:dbagent", GDK_CURRENT_TIME, NULL, help_shown_cb,
+                     NULL);
+}
+
+static void
 show_about_cb (DbaWindow *self, GVariant *parameter)
 {
   adw_show_about_window (GTK_WINDOW (self), "application-name", _ ("DB Agent"), "application-icon",
@@ -305,6 +319,7 @@ static const struct
   { "show-diagram", "(ss)", show_diagram_cb, .needs_database = TRUE },
   { "show-dictionary", NULL, show_dictionary_cb, .needs_database = TRUE },
   { "show-health", NULL, show_health_cb, .needs_database = TRUE },
+  { "show-help", NULL, show_help_cb },
   { "show-knowledge", NULL, show_knowledge_cb, .needs_database = TRUE },
   { "show-preferences", NULL, show_preferences_cb },
   { "show-requests", NULL, show_requests_cb, .needs_database = TRUE },

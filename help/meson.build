@@ -1,0 +1,16 @@
+gnome.yelp('dbagent',
+  sources: [
+    'ask.page',
+    'connect.page',
+    'engines.page',
+    'explore.page',
+    'import.page',
+    'index.page',
+    'model.page',
+    'query.page',
+    'safety.page',
+    'several.page',
+    'teach.page',
+    'tune.page',
+  ],
+)
