@@ -91,6 +91,9 @@ admit (DbaPassage *passage, DbaImport *import, const DbaImportRequest *request, 
     return dba_passage_log (passage, DBA_AUDIT_STATEMENT, -1, NULL, error);
 
   approval = new_approval (passage, import);
+  if (request->warning != NULL)
+    dba_approval_warn (approval, "%s", request->warning);
+
   return dba_passage_ask (passage, request->approver, approval, NULL, error)
          && dba_passage_log (passage, DBA_AUDIT_APPROVED, approval->n_rows, NULL, error)
          && dba_guard_check_import (guard, error) && check_scope (guard, import, error);

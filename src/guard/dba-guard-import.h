@@ -15,6 +15,7 @@ typedef struct
   gboolean by_person;          /* so it is neither scoped nor put up for approval */
   const DbaApprover *approver; /* NULL refuses the agent's */
   DbaProgress *progress;       /* or NULL */
+  const char *warning;         /* about the file, for whoever approves; or NULL */
 } DbaImportRequest;
 
 /* Blocks. It needs writes to be allowed, and is audited. */

@@ -190,3 +190,18 @@ def test_an_export_is_not_read_through_an_import(database, tool):
     failed = tool("import_csv", *allowed, path=path, types="email=integer", status=1)
     shifted = tool("import_csv", *allowed, path=path, header_line=2)
     assert "example.com" not in json.dumps([failed, shifted])
+
+
+def test_importing_an_export_is_warned_of_or_refused(dbagent, database, tool):
+    database.run("CREATE TABLE people (email TEXT);"
+                 "INSERT INTO people VALUES ('a@example.com'), ('b@example.com')")
+    path = tool("export_data", table="people", format="sql")["data"]["path"]
+    allowed = ("--allow-writes", "--yes")
+    arguments = {"path": path, "table": "copy", "delimiter": "|"}
+    tool("import_csv", *allowed, "--scope", "copy", **arguments, status=3)
+    assert database.list_tables() == ["people"]
+
+    done = dbagent("tool", "import_csv", "--db", database.url, "--allow-system", *allowed,
+                   "--args", json.dumps(arguments))
+    assert "The model could then read its values" in done.stderr
+    assert "example.com" not in json.loads(done.stdout)["text"]

@@ -5,13 +5,39 @@
 #include "guard/dba-guard-import.h"
 #include "tools/files/dba-fence.h"
 
-/* An export may be imported, but is not masked, so the model learns nothing of its values. */
+#include <glib/gi18n.h>
+
+/* An export may be imported, but is not masked, so this tool quotes none of its values. */
 static gboolean
 is_hidden (const DbaInvocation *call, const char *path)
 {
   g_autoptr (DbaFence) fence = dba_fence_new (call->context);
 
   return dba_fence_judge (fence, path, NULL, DBA_PATH_READ) != NULL;
+}
+
+/* Approval can lift a mask, but neither a scope nor "schema only". The file may be a backup, and
+ * may have come from any of the databases. */
+static gboolean
+check_hidden (const DbaInvocation *call, const char *path, GError **error)
+{
+  const char *message = _ ("An export or a backup may hold what is kept from the model");
+
+  for (guint i = 0; i < call->context->guards->len; i++)
+    {
+      g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (call->context->guards->pdata[i]);
+
+      if (policy->exposure != DBA_EXPOSURE_SCHEMA_ONLY
+          && (policy->scope == NULL || *policy->scope == NULL))
+        continue;
+
+      dba_invocation_log (call, DBA_AUDIT_REFUSED, path, message, NULL);
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_REFUSED, message);
+      dba_error_set_hint (error, "The person can import it themselves.");
+      return FALSE;
+    }
+
+  return TRUE;
 }
 
 static void
@@ -56,7 +82,8 @@ report (const DbaInvocation *call, DbaImport *import, guint64 n_rows, gboolean h
 
   g_string_printf (text, "Committed. Rows imported into %s: %" G_GUINT64_FORMAT ".\n", import->name,
                    n_rows);
-  if (import->create_sql != NULL)
+  /* The first line of an export that is not CSV is a row, and has named the columns. */
+  if (import->create_sql != NULL && !hidden)
     g_string_append_printf (text, "The table is new: %s\n", import->create_sql);
   for (guint i = 0; i < dba_json_array_get_length (notes); i++)
     g_string_append_printf (text, "%s\n", dba_json_array_get_string (notes, i));
@@ -79,7 +106,11 @@ run_import_csv (const DbaInvocation *call, GError **error)
   DbaCsvOptions options;
   guint64 n_rows = 0;
 
-  if (path == NULL || !read_options (call, hidden, &options, error)
+  if (hidden)
+    request.warning = _ ("The file is an export or a backup, and is not masked. The model could "
+                         "then read its values in the table.");
+  if (path == NULL || (hidden && !check_hidden (call, path, error))
+      || !read_options (call, hidden, &options, error)
       || (csv = dba_csv_new (path, &options, call->cancellable, error)) == NULL)
     return FALSE;
 
