@@ -33,6 +33,17 @@ static const struct Case
     CLEAN },
   { "padded-title", "Prices;;\nname;price;day\nÖl;1234,50;2025-01-31\nTea;-0,75;2025-02-01\n",
     CLEAN },
+  { "preamble",
+    "Account,12,\nAs of,2025-03-01,\n,,\nname,price,day\nÖl,1234.50,2025-01-31\n"
+    "Tea,-0.75,2025-02-01\n",
+    CLEAN },
+  { "title-as-wide-as-the-table", "Sales, Q1\n\na,b\nx,1\n", "a:text b:integer / x|1" },
+  { "title-above-years", "Sales,,\na,2024,2025\nx,1,2\n",
+    "a:text 2024:integer 2025:integer / x|1|2" },
+  { "words-after-a-gap", "a,b\nx,1\n\ny,-\nz,2\n", "a:text b:text / x|1 y|- z|2" },
+  { "double-spaced", "a,b\n\ny,-\n\nz,2\n", "a:text b:text / y|- z|2" },
+  { "bars", "name|price|day\nÖl|1,234.50|2025-01-31\nTea|-0.75|2025-02-01\n", CLEAN },
+  { "one-column-of-bars", "tags\na|b\nc|d\n", "tags:text / a|b c|d" },
   { "empty-last-columns", "name,price,day,,\nÖl,1234.50,2025-01-31,,\nTea,-0.75,2025-02-01,,\n",
     CLEAN },
   { "windows-1252",
@@ -63,6 +74,7 @@ static const struct Case
   { "times", "a,b,c\n2025-01-31T14:05,1/31/2025 2:05 PM,2025-01-31 14:05:09.25Z\n",
     "a:timestamp b:timestamp c:timestamptz / "
     "2025-01-31 14:05:00|2025-01-31 14:05:00|2025-01-31 14:05:09.25+00:00" },
+  { "utc", "a\n2025-01-31 14:05:09 UTC\n", "a:timestamptz / 2025-01-31 14:05:09+00:00" },
   { "booleans", "a,sex\nTRUE,f\nfalse,f\n", "a:boolean sex:text / 1|f 0|f" },
   { "formula", "a,b\n'=1+1,'x\n", "a:text b:text / =1+1|'x" },
   { "exact", "a,b\n'=1+1,1\n,\n", "a:text b:integer / '=1+1|1 NULL|NULL", { .exact = TRUE } },
@@ -71,6 +83,12 @@ static const struct Case
     "!01/02/2025 on line 2 could have the day or the month first" },
   { "answered-dates",
     "a\n01/02/2025\n",
+    "a:date / 2025-01-02",
+    { .date_order = DBA_DATES_MONTH_FIRST } },
+  { "points", "a\n01.02.2025\n", "a:date / 2025-02-01" },
+  { "points-month-first", "a\n01.02.2025\n01.22.2025\n", "a:date / 2025-01-02 2025-01-22" },
+  { "points-answered",
+    "a\n01.02.2025\n",
     "a:date / 2025-01-02",
     { .date_order = DBA_DATES_MONTH_FIRST } },
   { "open-mark", "a;b\n1.234;x\n",
@@ -162,6 +180,25 @@ test_chunks (void)
 }
 
 static void
+test_header_like_a_row (void)
+{
+  g_autofree char *path = dba_test_build_scratch_path ("file.csv");
+  g_autoptr (DbaCsv) guessed = NULL, told = NULL;
+  g_auto (GStrv) notes = NULL, none = NULL;
+
+  g_assert_true (g_file_set_contents (path, "Ann,3.5\nBob,4.5\n", -1, NULL));
+  guessed = dba_csv_new (path, &(DbaCsvOptions){ 0 }, NULL, NULL);
+  told = dba_csv_new (path, &(DbaCsvOptions){ .header_line = 1 }, NULL, NULL);
+  notes = dba_csv_dup_notes (guessed);
+  none = dba_csv_dup_notes (told);
+
+  g_assert_cmpstr (
+      notes[0], ==,
+      "Line 1 is read as the header and not as a row, though “3.5” looks like a value.");
+  g_assert_null (none[0]);
+}
+
+static void
 test_too_wide (void)
 {
   g_autofree char *commas = g_strnfill (200000, ',');
@@ -182,6 +219,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/csv/chunks", test_chunks);
+  g_test_add_func ("/csv/header-like-a-row", test_header_like_a_row);
   g_test_add_func ("/csv/too-wide", test_too_wide);
 
   return g_test_run ();

@@ -89,7 +89,6 @@ read_named_day (DbaCsvDate *self, Scanner *in)
   return take (in, ' ') && put_day (self, take_number (in, 4, 4), month, day);
 }
 
-/* Nobody puts the month first between points. */
 static gboolean
 read_day (DbaCsvDate *self, Scanner *in, DbaDateOrder order)
 {
@@ -116,7 +115,7 @@ read_day (DbaCsvDate *self, Scanner *in, DbaDateOrder order)
     return put_day (self, first, second, take_number (in, 1, 2))
            && (separator != '.' || in->at - start == DBA_CSV_DAY_BYTES);
 
-  self->needs_order = !is_named && separator != '.' && first != second;
+  self->needs_order = !is_named && first != second;
   if (self->needs_order && order == DBA_DATES_MONTH_FIRST)
     return put_day (self, take_number (in, 4, 4), first, second);
 
@@ -146,7 +145,9 @@ read_zone (DbaCsvDate *self, Scanner *in)
   int minutes = 0;
 
   take (in, ' ');
-  if (!take (in, 'Z'))
+  if (in->end - in->at == 3 && memcmp (in->at, "UTC", 3) == 0)
+    in->at = in->end;
+  else if (!take (in, 'Z'))
     {
       sign = peek (in);
       if (!take (in, '+') && !take (in, '-'))

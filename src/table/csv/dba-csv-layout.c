@@ -11,7 +11,7 @@
 #define MAX_TITLE_RECORDS 20
 
 /* Of equally good ones the first wins, as it is the least likely to be there by chance. */
-static const char delimiters[] = { '\t', ';', ',' };
+static const char delimiters[] = { '\t', ';', ',', '|' };
 
 typedef struct
 {
@@ -19,6 +19,7 @@ typedef struct
   guint n_cells;
   guint n_filled;
   guint n_values; /* numbers and dates */
+  guint n_years;  /* of those, the ones that may as well head a column */
   gboolean begins_filled;
   gboolean follows_blank;
 } Shape;
@@ -43,6 +44,14 @@ is_value (const DbaCell *cell)
          || dba_csv_date_parse (&date, cell, DBA_DATES_MONTH_FIRST);
 }
 
+static gboolean
+is_year (const DbaCell *cell)
+{
+  return cell->length == 4
+         && (memcmp (cell->text, "19", 2) == 0 || memcmp (cell->text, "20", 2) == 0)
+         && g_ascii_isdigit (cell->text[2]) && g_ascii_isdigit (cell->text[3]);
+}
+
 static Shape
 measure (const DbaCsvRecord *record)
 {
@@ -53,6 +62,7 @@ measure (const DbaCsvRecord *record)
       {
         shape.n_filled++;
         shape.n_values += is_value (&record->cells[i]);
+        shape.n_years += is_year (&record->cells[i]);
         shape.begins_filled |= i == 0;
       }
 
@@ -137,7 +147,7 @@ find_header (const Sample *sample)
   above = row - 1;
   if (row->follows_blank || above->n_cells == 1)
     return row->n_values < row->n_filled ? i : 0;
-  if (row->n_values > 0)
+  if (row->n_values > row->n_years)
     return 0;
 
   return has_values_after (sample, i)
@@ -146,10 +156,44 @@ find_header (const Sample *sample)
              : 0;
 }
 
+static gboolean
+has_only_rows_after (const Sample *sample, guint index)
+{
+  for (guint i = index + 1; i < sample->n_shapes; i++)
+    if (sample->shapes[i].n_values == 0)
+      return FALSE;
+
+  return index + 1 < sample->n_shapes && !sample->shapes[index + 1].follows_blank;
+}
+
+/* Lines such as "Account,123", or a title with a comma, are as full as a header. A blank line sets
+ * them off from a row of words, below which every row has a number or a date. */
+static guint
+find_header_after_preamble (const Sample *sample)
+{
+  guint most_filled = 0;
+
+  for (guint i = 1; i < MIN (sample->n_shapes, MAX_TITLE_RECORDS); i++)
+    {
+      const Shape *row = &sample->shapes[i];
+
+      most_filled = MAX (most_filled, row[-1].n_filled);
+      if (row->follows_blank && row->n_values == 0 && row->n_filled >= sample->width
+          && (row->n_filled > most_filled || (i == 1 && sample->width == 2))
+          && has_only_rows_after (sample, i))
+        return i;
+    }
+
+  return 0;
+}
+
 static guint
 get_header (DbaCsv *self, const Sample *sample)
 {
-  return self->options.header_line == 0 ? find_header (sample) : 0;
+  if (self->options.header_line != 0)
+    return 0;
+
+  return find_header (sample) ?: find_header_after_preamble (sample);
 }
 
 /* A delimiter that does not split the header is part of the values, as in a column of 1,5. */
@@ -157,6 +201,10 @@ static guint
 score (DbaCsv *self, const Sample *sample)
 {
   if (sample->n_shapes == 0 || sample->shapes[get_header (self, sample)].n_cells < 2)
+    return 0;
+
+  /* Bars also part the tags in a single column, whose header would then pass for a title. */
+  if (sample->delimiter == '|' && sample->shapes[0].n_cells < 2)
     return 0;
 
   return sample->width > 1 ? sample->support + 1 : 1;

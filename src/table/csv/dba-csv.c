@@ -1,6 +1,7 @@
 #include "table/csv/dba-csv-private.h"
 
 #include "base/dba-error.h"
+#include "table/csv/dba-csv-number.h"
 
 #include <glib/gi18n.h>
 
@@ -82,6 +83,13 @@ find_mark (DbaCsv *self)
   return mark;
 }
 
+/* Between points the day comes first, unless a value or the person says otherwise. */
+static gboolean
+has_points (const char *date)
+{
+  return date[strspn (date, "0123456789")] == '.';
+}
+
 /* 1.234 has a decimal point, as every program writes it, except among semicolons: those are the
  * delimiter where the mark is a comma. */
 static gboolean
@@ -101,7 +109,7 @@ decide_column (DbaCsv *self, DbaCsvColumn *column, char file_mark)
     column->is_ambiguous =
         file_mark == '\0' && (self->delimiter == ';' || dba_csv_tally_has_comma (tally));
   else if (tally->twofold.line != 0 && (readings & DBA_READS_DATE) != 0)
-    column->is_ambiguous = column->order == DBA_DATES_UNKNOWN;
+    column->is_ambiguous = column->order == DBA_DATES_UNKNOWN && !has_points (tally->twofold.text);
 
   return column->type != old.type || column->is_ambiguous != old.is_ambiguous
          || (tally->twofold.line != 0 && (column->mark != old.mark || column->order != old.order));
@@ -216,16 +224,43 @@ dba_csv_column_dup_question (const DbaCsvColumn *column)
                           column->name, example->text, (unsigned long long) example->line);
 }
 
+/* One whose name would do as another of its numbers or dates, as in a file without a header. */
+static const DbaCsvColumn *
+find_named_by_value (DbaCsv *self)
+{
+  for (guint i = 0; self->options.header_line == 0 && i < self->n_columns; i++)
+    {
+      const DbaCsvColumn *column = &self->columns[i];
+      DbaCell name = { column->name, strlen (column->name), DBA_KIND_TEXT };
+      DbaCsvNumber number;
+      DbaCsvDate date;
+
+      if (dba_value_type_is_number (column->type)
+              ? dba_csv_number_parse (&number, &name, column->mark)
+              : dba_value_type_is_time (column->type)
+                    && dba_csv_date_parse (&date, &name, column->order))
+        return column;
+    }
+
+  return NULL;
+}
+
 GStrv
 dba_csv_dup_notes (DbaCsv *self)
 {
   GPtrArray *notes = g_ptr_array_new ();
   unsigned long long n_blank = self->n_blank_rows;
+  const DbaCsvColumn *doubtful = find_named_by_value (self);
 
   if (self->has_title)
     g_ptr_array_add (notes, g_strdup_printf (_ ("The header is on line %llu. What is above it is "
                                                 "left out."),
                                              (unsigned long long) self->header_line));
+  if (doubtful != NULL)
+    g_ptr_array_add (notes,
+                     g_strdup_printf (_ ("Line %llu is read as the header and not as a row, "
+                                         "though “%s” looks like a value."),
+                                      (unsigned long long) self->header_line, doubtful->name));
   if (n_blank > 0)
     g_ptr_array_add (notes, g_strdup_printf (ngettext ("%'llu blank row is left out.",
                                                        "%'llu blank rows are left out.", n_blank),
