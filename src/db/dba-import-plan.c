@@ -270,15 +270,40 @@ plan_new (DbaImport *self, const char *table, GString *names, GError **error)
   return check_length (self, self->name, error);
 }
 
+static gboolean
+is_raw (const DbaImporter *importer, const char *type)
+{
+  g_autofree char *name = g_strndup (type, strcspn (type, "( "));
+
+  return importer->raw_types != NULL && g_strv_contains (importer->raw_types, name);
+}
+
+/* SQLite has one type for times with a zone and without. */
+static gboolean
+keeps_zones (const DbaImporter *importer)
+{
+  return g_strcmp0 (importer->type_names[DBA_VALUE_ZONED],
+                    importer->type_names[DBA_VALUE_TIMESTAMP])
+         == 0;
+}
+
 /* What is none of these goes as it is written, for the engine to read. */
 static DbaValueType
-get_stored_type (const DbaTableColumn *column, const DbaCsvColumn *source)
+get_stored_type (const DbaImporter *importer, const DbaTableColumn *column,
+                 const DbaCsvColumn *source)
 {
   g_autofree char *type = g_ascii_strdown (column->type, -1);
+
+  if (is_raw (importer, type))
+    return source->type == DBA_VALUE_INTEGER || source->type == DBA_VALUE_BOOLEAN
+               ? DBA_VALUE_INTEGER
+               : DBA_VALUE_BINARY;
 
   switch (column->kind)
     {
     case DBA_KIND_NUMBER:
+      if (strstr (type, "bigint") != NULL && strstr (type, "unsigned") != NULL)
+        return DBA_VALUE_DECIMAL;
       return strstr (type, "int") != NULL ? DBA_VALUE_INTEGER : DBA_VALUE_REAL;
     case DBA_KIND_BOOLEAN:
       return DBA_VALUE_BOOLEAN;
@@ -338,9 +363,9 @@ plan_append (DbaImport *self, GString *names, GError **error)
         return FALSE;
 
       if (type == DBA_IMPORT_ANY_TYPE)
-        type = get_stored_type (column, &self->csv->columns[i]);
+        type = get_stored_type (importer, column, &self->csv->columns[i]);
       if (type == DBA_VALUE_TIMESTAMP && self->csv->columns[i].type == DBA_VALUE_ZONED
-          && g_strcmp0 (importer->type_names[DBA_VALUE_ZONED], column->type) == 0)
+          && keeps_zones (importer))
         type = DBA_VALUE_ZONED;
       if (column->generated)
         type = DBA_CSV_SKIP;

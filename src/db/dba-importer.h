@@ -44,6 +44,9 @@ struct _DbaImporter
   guint max_scale;
   gboolean decimals_are_doubles;
 
+  /* Types that take bytes or a number, and would store the characters of text; NULL-terminated. */
+  const char *const *raw_types;
+
   guint max_name_bytes;      /* of a column; 0 for any */
   const char *table_options; /* follow the columns in CREATE TABLE; or NULL */
   gboolean create_commits;   /* so a new table is dropped after a failure */

@@ -88,6 +88,21 @@ def test_export_then_import_gives_the_same_table(dbagent, database, tool, tmp_pa
         assert len(source) == 4 and read(table) == source
 
 
+@pytest.mark.parametrize(("database", "kind", "written", "read", "stored"), [
+    ("mysql", "BIT(8)", "5", "v + 0", "5"),
+    ("mysql", "BIT(1)", r"\x01", "v + 0", "1"),
+    ("mysql", "POINT", r"\x000000000101000000000000000000f03f0000000000000040", "ST_Y(v)", "2"),
+    ("mysql", "BIGINT UNSIGNED", "18446744073709551615", "v", "18446744073709551615"),
+    ("postgres", "bit(4)", "0101", "v", "0101"),
+    ("postgres", "timestamptz", "-infinity", "v", "-infinity"),
+    ("sqlite", "timestamp", "2025-01-31T14:05:09Z", "v", "2025-01-31 14:05:09+00:00"),
+], indirect=["database"])
+def test_a_table_takes_the_values_of_its_own_types(database, load, kind, written, read, stored):
+    database.run(f"CREATE TABLE t (v {kind})")
+    load(f"v\n{written}\n", "--table", "t")
+    assert database.run(f"SELECT {read} FROM t") == stored
+
+
 @everywhere
 def test_a_bad_row_is_named_and_nothing_is_added(database, load):
     database.run("CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT);"

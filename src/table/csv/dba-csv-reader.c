@@ -236,6 +236,17 @@ spell_number (Slot *slot, const DbaCell *cell, char mark, DbaCell *out)
   return dba_csv_number_is_integer (number);
 }
 
+/* PostgreSQL writes these for a period that has no end or no beginning. */
+static gboolean
+spell_endless (const DbaCell *cell, DbaCell *out)
+{
+  guint n_signs = *cell->text == '-';
+
+  *out = (DbaCell){ cell->text, cell->length, DBA_KIND_TIME };
+  return cell->length == n_signs + strlen ("infinity")
+         && memcmp (cell->text + n_signs, "infinity", strlen ("infinity")) == 0;
+}
+
 /* Spreadsheets write a date as its midnight. */
 static gboolean
 spell_date (Slot *slot, const DbaCell *cell, DbaDateOrder order, DbaCell *out)
@@ -289,7 +300,7 @@ spell (Slot *slot, const DbaCsvColumn *column, const DbaCell *cell, DbaCell *out
   else if (dba_value_type_is_number (slot->type))
     return spell_number (slot, cell, column->mark, out);
   else if (dba_value_type_is_time (slot->type))
-    return spell_date (slot, cell, column->order, out);
+    return spell_date (slot, cell, column->order, out) || spell_endless (cell, out);
   else if (slot->type == DBA_VALUE_BOOLEAN)
     return spell_boolean (cell, TRUE, DBA_KIND_BOOLEAN, out);
   else
