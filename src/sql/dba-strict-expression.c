@@ -181,7 +181,7 @@ dba_strict_read_group (DbaParser *self, DbaNode *parent)
 
   expect (self, "(");
   if (is_query)
-    dba_strict_read_query (
+    dba_strict_read_subquery (
         self, dba_node_add (dba_node_add (parent, DBA_NODE_EXPRESSION), DBA_NODE_QUERY));
   else if (!sees (self, 0, ")"))
     dba_strict_read_list (self, parent);

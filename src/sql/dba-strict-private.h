@@ -91,5 +91,9 @@ void dba_strict_read_items (DbaParser *self, DbaNode *select);
 void dba_strict_read_with (DbaParser *self, DbaNode *query);
 void dba_strict_read_query (DbaParser *self, DbaNode *query);
 
+/* dba-strict-subquery.c */
+void dba_strict_read_subquery (DbaParser *self, DbaNode *query);
+void dba_strict_check_item_names (DbaParser *self, DbaNode *query);
+
 /* dba-strict-write.c */
 void dba_strict_read_write (DbaParser *self, DbaNode *query);

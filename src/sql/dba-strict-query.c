@@ -250,4 +250,5 @@ dba_strict_read_query (DbaParser *self, DbaNode *query)
   dba_strict_read_clauses (self, query, TRUE);
   if (has (self, DBA_GRAMMAR_FOR_XML) && take_pair (self, "FOR", "XML JSON"))
     read_document_options (self, query);
+  dba_strict_check_item_names (self, query);
 }

@@ -26,6 +26,7 @@ core_sources += files(
   'dba-strict-operand.c',
   'dba-strict-pivot.c',
   'dba-strict-query.c',
+  'dba-strict-subquery.c',
   'dba-strict-words.c',
   'dba-strict-write.c',
   'dba-syntax.c',

@@ -30,7 +30,7 @@ static const struct Subject
   SUBJECT (duckdb, dba_dialect_duckdb, "guard/mysql-catalogs.txt"),
   SUBJECT (clickhouse, dba_dialect_clickhouse, "guard/mysql-catalogs.txt"),
   SUBJECT (bigquery, dba_dialect_bigquery, "guard/mysql-catalogs.txt"),
-  SUBJECT (sqlserver, dba_dialect_tsql, "guard/mysql-catalogs.txt"),
+  SUBJECT (sqlserver, dba_dialect_tsql, "guard/sqlserver-catalogs.txt"),
   SUBJECT (oracle, dba_dialect_oracle, "guard/mysql-catalogs.txt"),
   SUBJECT (odbc, dba_dialect_standard, "guard/mysql-catalogs.txt"),
 };
@@ -49,6 +49,7 @@ static const struct
   { "shop", "contacts", "id address", "SELECT id, lower(email) AS address FROM customers" },
   { "shop", "wages", "id salary", "SELECT id, salary FROM payroll" },
   { "information_schema", "columns", "table_schema table_name column_name" },
+  { "sys", "columns", "object_id name" },
 };
 
 static const struct Subject *
