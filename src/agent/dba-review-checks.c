@@ -93,8 +93,8 @@ ran_query (Check *self, guint from)
     if (has_rows (get_step (self, i)))
       return TRUE;
 
-  return find_success (self, from, "report") != NULL
-         || find_success (self, from, "execute") != NULL;
+  return find_success (self, from, "report") != NULL || find_success (self, from, "execute") != NULL
+         || find_success (self, from, "call_procedure") != NULL;
 }
 
 /* The figures with that support, from the step at @step or, for G_MAXUINT, from any. */

@@ -15,7 +15,8 @@ RECORDS = [{"id": 9007199254740993, "who": {"email": "one@example.com"}, "day": 
 
 needs_duckdb = pytest.mark.skipif("DBAGENT_DUCKDB_LIBRARY" not in os.environ,
                                   reason="libduckdb is not installed")
-either_engine = pytest.mark.parametrize("scheme", ["", pytest.param("duckdb://", marks=needs_duckdb)])
+either_engine = pytest.mark.parametrize(
+    "scheme", ["", pytest.param("duckdb://", marks=needs_duckdb)])
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_a_csv_file_is_a_table(rows, tmp_path, scheme, name, text):
     assert rows(f"{scheme}{tmp_path / name}", "SELECT * FROM sales_2024") == ROWS
 
 
-def test_csv_needs_no_library_and_the_rest_say_what_to_install(dbagent, rows, environment, tmp_path):
+def test_only_csv_opens_without_the_library(dbagent, rows, environment, tmp_path):
     environment["DBAGENT_DUCKDB_LIBRARY"] = str(tmp_path / "absent.so")
     (tmp_path / "t.tsv").write_text("a\tb\n0.1\t1\n0.2\t2\n-0.3\t3\n")
     (tmp_path / "t.json").write_text("[]")
@@ -79,7 +80,8 @@ def test_a_huge_csv_file_is_refused_at_once(dbagent, tmp_path):
 @needs_duckdb
 @pytest.mark.parametrize("name, text", [
     ("log [1].json", "\ufeff" + json.dumps(RECORDS, indent=2)),
-    ("log 1.jsonl", "".join(json.dumps(record) + "\r\n" for record in RECORDS))], ids=["array", "lines"])
+    ("log 1.jsonl", "".join(json.dumps(record) + "\r\n" for record in RECORDS))],
+    ids=["array", "lines"])
 def test_a_json_file_is_a_table(dbagent, rows, tmp_path, name, text):
     (tmp_path / name).write_text(text)
     assert rows(name, "FROM log_1") == RECORDS

@@ -63,7 +63,7 @@ def read_both():
             for source in (CUSTOMERS, STAYS)]
 
 
-def test_postgres_mongodb_and_a_csv_file_answer_one_question(dbagent, ask, model, mongodb, tmp_path):
+def test_one_question_joins_postgres_mongodb_and_csv(dbagent, ask, model, mongodb, tmp_path):
     (tmp_path / "targets.csv").write_text("region;target\nNorth;100,10\nSouth;20,25\n")
     dbagent("query", "--allow-writes", "--db", mongodb, """db.orders.insertMany([
         {buyer: {id: NumberLong("9007199254740993")}, total: NumberDecimal("10.10")},
@@ -72,7 +72,8 @@ def test_postgres_mongodb_and_a_csv_file_answer_one_question(dbagent, ask, model
     with scratch_database("""
             CREATE TABLE buyers (id bigint, region text, email text);
             INSERT INTO buyers VALUES (9007199254740993, 'North', 'one@example.com'),
-                                      (9007199254740992, 'South', 'two@example.com')""") as postgres:
+                                      (9007199254740992, 'South', 'two@example.com');
+            """) as postgres:
         names = [url.split("?")[0].rpartition("/")[2] for url in (postgres, mongodb)]
         model.script(
             call("query", database=names[0], sql="SELECT * FROM buyers"),
@@ -155,7 +156,8 @@ def test_refusals(combine, sql, source, flags):
 
 
 def test_values_keep_their_meaning(combine):
-    source = {**CUSTOMERS, "sql": "SELECT '2' AS code, 7.0 AS price, 1 AS id, 2 AS ID, x'00ff' AS b"}
+    source = {**CUSTOMERS,
+              "sql": "SELECT '2' AS code, 7.0 AS price, 1 AS id, 2 AS ID, x'00ff' AS b"}
     result = combine("SELECT price / 2 AS half, ID_2, b FROM c JOIN v ON customer = code",
                      source, STAYS)
     assert result["data"]["rows"] == [{"half": 3.5, "ID_2": 2, "b": "\\x00ff"}]

@@ -98,4 +98,5 @@ def test_cancelling_leaves_no_file(query, tmp_path):
 @pytest.mark.skipif("DBAGENT_DUCKDB_LIBRARY" not in os.environ, reason="libduckdb is not installed")
 def test_parquet_keeps_awkward_values(query, dbagent, tmp_path):
     path = export(query(AWKWARD, "1 row").window, tmp_path / "out.parquet")
-    assert json.loads(dbagent("query", "FROM out", "--db", path, "-o", "jsonl").stdout) == AWKWARD_ROW
+    read = dbagent("query", "FROM out", "--db", path, "-o", "jsonl")
+    assert json.loads(read.stdout) == AWKWARD_ROW

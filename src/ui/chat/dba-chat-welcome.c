@@ -85,5 +85,5 @@ dba_chat_welcome_update (DbaChatWelcome *self, const char *database, const char 
   else if (questions != NULL && questions[0] == NULL)
     set_words (self, title, _ ("It has no tables that the model may read"));
   else
-    set_words (self, title, _ ("Every answer shows the SQL that it came from"));
+    set_words (self, title, _ ("Every answer shows the query that it came from"));
 }

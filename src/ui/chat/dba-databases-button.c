@@ -15,6 +15,7 @@ struct _DbaDatabasesButton
   GtkLabel *label;
   GtkPopover *popover;
   GtkScrolledWindow *scroller;
+  GtkWidget *rows; /* made afresh whenever the popover shows */
 
   DbaCore *core;
   DbaGuard *guard;   /* or NULL */
@@ -73,12 +74,12 @@ toggled_cb (DbaDatabasesButton *self, GtkCheckButton *check)
 }
 
 static void
-add_row (DbaDatabasesButton *self, GtkWidget *rows, const char *id)
+add_row (DbaDatabasesButton *self, const char *id)
 {
   g_autofree char *name = dup_name (id);
   GtkWidget *check = NULL;
 
-  for (check = gtk_widget_get_first_child (rows); check;
+  for (check = gtk_widget_get_first_child (self->rows); check;
        check = gtk_widget_get_next_sibling (check))
     if (g_str_equal (g_object_get_data (G_OBJECT (check), "id"), id))
       return;
@@ -92,26 +93,7 @@ add_row (DbaDatabasesButton *self, GtkWidget *rows, const char *id)
       is_own (self, id) || g_ptr_array_find_with_equal_func (self->others, id, g_str_equal, NULL));
   g_object_set_data_full (G_OBJECT (check), "id", g_strdup (id), g_free);
   g_signal_connect_object (check, "toggled", G_CALLBACK (toggled_cb), self, G_CONNECT_SWAPPED);
-  gtk_box_append (GTK_BOX (rows), check);
-}
-
-/* Those in the conversation, then those that are open, then the @profiles, which may be NULL. */
-static void
-list_candidates (DbaDatabasesButton *self, GPtrArray *profiles)
-{
-  g_autoptr (GPtrArray) open = dba_core_list_open_databases (self->core);
-  GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-
-  if (self->guard != NULL)
-    add_row (self, rows, dba_core_get_database_id (self->guard));
-  for (guint i = 0; i < self->others->len; i++)
-    add_row (self, rows, self->others->pdata[i]);
-  for (guint i = 0; i < open->len; i++)
-    add_row (self, rows, dba_core_get_database_id (open->pdata[i]));
-  for (guint i = 0; profiles != NULL && i < profiles->len; i++)
-    add_row (self, rows, ((DbaProfile *) profiles->pdata[i])->name);
-
-  gtk_scrolled_window_set_child (self->scroller, rows);
+  gtk_box_append (GTK_BOX (self->rows), check);
 }
 
 static void
@@ -129,14 +111,28 @@ profiles_cb (GObject *source, GAsyncResult *result, gpointer unused)
 {
   g_autoptr (GPtrArray) profiles = g_task_propagate_pointer (G_TASK (result), NULL);
 
-  if (profiles != NULL && profiles->len > 0 && gtk_widget_get_root (GTK_WIDGET (source)) != NULL)
-    list_candidates (DBA_DATABASES_BUTTON (source), profiles);
+  if (profiles == NULL || gtk_widget_get_root (GTK_WIDGET (source)) == NULL)
+    return;
+
+  for (guint i = 0; i < profiles->len; i++)
+    add_row (DBA_DATABASES_BUTTON (source), ((DbaProfile *) profiles->pdata[i])->name);
 }
 
+/* Those in the conversation, then those that are open, then the saved ones. */
 static void
 load_candidates (DbaDatabasesButton *self)
 {
-  list_candidates (self, NULL);
+  g_autoptr (GPtrArray) open = dba_core_list_open_databases (self->core);
+
+  self->rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  gtk_scrolled_window_set_child (self->scroller, self->rows);
+  if (self->guard != NULL)
+    add_row (self, dba_core_get_database_id (self->guard));
+  for (guint i = 0; i < self->others->len; i++)
+    add_row (self, self->others->pdata[i]);
+  for (guint i = 0; i < open->len; i++)
+    add_row (self, dba_core_get_database_id (open->pdata[i]));
+
   dba_task_run (self, profiles_worker, g_object_ref (self->core), g_object_unref, NULL, profiles_cb,
                 NULL);
 }

@@ -28,6 +28,7 @@ static const ToolLook looks[] = {
   { "query", N_ ("Query"), "dba-database-symbolic" },
   { "combine", N_ ("Combine"), "dba-link-symbolic" },
   { "execute", N_ ("Change"), "document-edit-symbolic" },
+  { "call_procedure", N_ ("Procedure"), "document-edit-symbolic" },
   { "list_tables", N_ ("List tables"), "dba-table-symbolic" },
   { "search_tables", N_ ("Find tables"), "system-search-symbolic" },
   { "describe_table", N_ ("Describe"), "dba-structure-symbolic" },

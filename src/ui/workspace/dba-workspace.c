@@ -386,12 +386,13 @@ dba_workspace_show_result (DbaWorkspace *self, const char *title, DbaToolResult 
 void
 dba_workspace_show_rows (DbaWorkspace *self, const char *title, DbaToolResult *result)
 {
-  g_autoptr (JsonObject) state = dba_tab_state_new ("rows", title);
+  g_autofree char *marked = g_strdup_printf ("%s: %s", result->database, title);
+  g_autoptr (JsonObject) state = dba_tab_state_new ("rows", marked);
   gboolean in_use = gtk_widget_get_focus_child (GTK_WIDGET (self->stack)) != NULL;
   DbaTab *tab = (in_use ? dba_tab_set_open_behind : dba_tab_set_open) (ensure_set (self), state);
 
   self->showed_rows = TRUE;
-  g_object_set (tab, "title", title, NULL);
+  g_object_set (tab, "title", marked, NULL);
   dba_rows_page_show_result (DBA_ROWS_PAGE (dba_tab_get_page (tab)), result);
 }
 
