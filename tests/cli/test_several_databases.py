@@ -42,6 +42,17 @@ def combine(dbagent, both):
 
 
 @pytest.fixture
+def save(dbagent, environment):
+    """Saves a connection with a policy, as its safety settings would."""
+    def run(name, database, **policy):
+        dbagent("db", "add", name, database)
+        with sqlite3.connect(f"{environment['HOME']}/.local/share/dbagent/store.db") as store:
+            store.execute("REPLACE INTO policies VALUES (?, ?)", [name, json.dumps(policy)])
+
+    return run
+
+
+@pytest.fixture
 def mongodb(dbagent):
     server = os.environ.get("DBA_TEST_MONGODB") or pytest.skip("MongoDB is not running")
     url = server.replace("/admin?", f"/test_{uuid.uuid4().hex[:8]}?")
@@ -155,6 +166,16 @@ def test_refusals(combine, sql, source, flags):
     assert combine(sql, source, flags=flags, status=3)["error"]["code"] == "refused"
 
 
+@pytest.mark.parametrize("policy, shown, hidden", [
+    ({"exposure": "schema_only"}, "the schema only", "home"),
+    ({"unmasked": ["customers.email"]}, "alder@example.com", "masked")])
+def test_a_sources_exposure_carries_over(combine, save, shop, policy, shown, hidden):
+    save("crm", shop, **policy)
+    text = combine("SELECT email, page FROM c JOIN v ON customer = id",
+                   {**CUSTOMERS, "database": "crm"}, STAYS, flags=["--db", "crm"])["text"]
+    assert shown in text and hidden not in text
+
+
 def test_values_keep_their_meaning(combine):
     source = {**CUSTOMERS,
               "sql": "SELECT '2' AS code, 7.0 AS price, 1 AS id, 2 AS ID, x'00ff' AS b"}
@@ -194,11 +215,8 @@ def test_router(dbagent, shop, tmp_path, question, flags, target):
     assert json.loads(done.stdout)["target_database"] == target
 
 
-def test_router_reads_descriptions(dbagent, environment, both):
-    dbagent("db", "add", "web", "visits.csv")
-    with sqlite3.connect(f"{environment['HOME']}/.local/share/dbagent/store.db") as store:
-        store.execute("REPLACE INTO policies VALUES ('web', ?)",
-                      [json.dumps({"description": "Clickstream analytics"})])
+def test_router_reads_descriptions(dbagent, save, both):
+    save("web", "visits.csv", description="Clickstream analytics")
     done = dbagent("route", "Show the analytics", "--json", *both[:2], "--db", "web")
     assert json.loads(done.stdout)["target_database"] == "web"
 
