@@ -37,4 +37,6 @@ subdir('po')
 subdir('src')
 subdir('data/install')
 subdir('examples')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
