@@ -77,6 +77,7 @@ static const struct Case
   { "utc", "a\n2025-01-31 14:05:09 UTC\n", "a:timestamptz / 2025-01-31 14:05:09+00:00" },
   { "booleans", "a,sex\nTRUE,f\nfalse,f\n", "a:boolean sex:text / 1|f 0|f" },
   { "formula", "a,b\n'=1+1,'x\n", "a:text b:text / =1+1|'x" },
+  { "formula-with-its-own-apostrophe", "a\n''=1\n", "a:text / '=1" },
   { "exact", "a,b\n'=1+1,1\n,\n", "a:text b:integer / '=1+1|1 NULL|NULL", { .exact = TRUE } },
 
   { "open-dates", "a\n01/02/2025\n",

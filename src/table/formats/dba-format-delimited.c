@@ -9,6 +9,10 @@ dba_text_is_formula (const char *text, gsize length)
   DbaNumber number;
   gsize i = 0;
 
+  /* An import takes one apostrophe off, so text that has its own gets another. */
+  for (; length > 0 && *text == '\''; length--)
+    text++;
+
   if (length > 0 && (*text == '\t' || *text == '\r'))
     return TRUE;
 
