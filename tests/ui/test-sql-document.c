@@ -210,7 +210,7 @@ test_toggle_comment (Fixture *self, gconstpointer unused)
     {
       gtk_text_buffer_get_bounds (GTK_TEXT_BUFFER (self->document), &start, &end);
       gtk_text_buffer_select_range (GTK_TEXT_BUFFER (self->document), &start, &end);
-      dba_sql_edits_toggle_comment (GTK_TEXT_BUFFER (self->document));
+      dba_sql_edits_toggle_comment (GTK_TEXT_BUFFER (self->document), &dba_dialect_sqlite);
       assert_text (self, steps[i]);
     }
 }
