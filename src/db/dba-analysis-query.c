@@ -60,6 +60,7 @@ takes_columns_from (const DbaNode *cte, const DbaNode *table)
           has_more_arms |= first != NULL;
           first = first ?: arm;
         }
+      g_return_val_if_fail (first != NULL, FALSE);
     }
 
   tables = dba_node_collect (first, DBA_NODE_TABLE);

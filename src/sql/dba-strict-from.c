@@ -283,6 +283,17 @@ read_join (DbaParser *self, DbaNode *parent, DbaNode *select)
   return is_inner;
 }
 
+static gboolean
+sees_condition (const DbaParser *self, const DbaNode *parent)
+{
+  if (parent->children->len < 2)
+    return FALSE;
+  if (sees (self, 0, "USING"))
+    return !sees (self, 1, "SAMPLE");
+
+  return sees (self, 0, "ON") && !(sees (self, 1, "CONFLICT") && sees (self, 2, "( DO"));
+}
+
 static void
 read_joins (DbaParser *self, DbaNode *parent, DbaNode *select)
 {
@@ -294,11 +305,9 @@ read_joins (DbaParser *self, DbaNode *parent, DbaNode *select)
       only_inner &= read_join (self, parent, select);
     else if (sees_own (self, "PIVOT UNPIVOT"))
       dba_strict_read_pivot (self, parent, select);
-    else if (parent->children->len < 2 || sees (self, 1, "CONFLICT SAMPLE"))
-      break;
-    else if (take (self, "USING"))
+    else if (sees_condition (self, parent) && take (self, "USING"))
       read_using (self, parent);
-    else if (take (self, "ON"))
+    else if (sees_condition (self, parent) && take (self, "ON"))
       {
         guint start = self->at;
 

@@ -333,6 +333,9 @@ read_primary (DbaParser *self, DbaNode *parent)
 {
   const DbaDialect *dialect = self->tokens->dialect;
 
+  if (peek (self, 1)->kind == DBA_TOKEN_STRING && !has (self, DBA_GRAMMAR_ALIAS_EQUALS))
+    take (self, literal_types);
+
   if (sees (self, 0, "("))
     dba_strict_read_group (self, parent);
   else if (take (self, "[") || (dialect->struct_literals && take_pair (self, "ARRAY", "[")))
@@ -351,9 +354,6 @@ read_primary (DbaParser *self, DbaNode *parent)
     read_columns (self, dba_node_add (parent, DBA_NODE_EXPRESSION));
   else if (dialect->triple_quotes && sees (self, 0, "ARRAY STRUCT RANGE") && sees (self, 1, "< ["))
     read_typed (self, parent);
-  else if (peek (self, 1)->kind == DBA_TOKEN_STRING && !has (self, DBA_GRAMMAR_ALIAS_EQUALS)
-           && take (self, literal_types))
-    read_literal (self, parent);
   else if (dba_strict_sees_name (self, 0)
            || (sees (self, 0, has (self, DBA_GRAMMAR_PARAMETRIC) ? "ALL LIKE AND OR" : "ALL LIKE")
                && sees (self, 1, "(")))
