@@ -97,6 +97,8 @@ got_headers_cb (SoupServer *soup, SoupServerMessage *message, const char *path, 
   SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
   SoupMessageHeaders *reply = soup_server_message_get_response_headers (message);
 
+  /* Without a listener of its own, libsoup hangs up after each reply and does not say so. */
+  soup_message_headers_replace (reply, "Connection", "close");
   soup_message_headers_replace (reply, "Cache-Control", "no-store");
   if (!has_token (self, headers))
     {

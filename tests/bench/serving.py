@@ -24,7 +24,7 @@ LISTS = ["roles", "formats", "intents", "drivers", "schemas", "schemas/main"]
 
 
 def work(server: RestServer, number: int, until: float) -> Counter[tuple[str, int]]:
-    """Every other client keeps its connection."""
+    """Every other client keeps its connection for as long as the server lets it."""
     outcomes: Counter[tuple[str, int]] = Counter()
     with contextlib.closing(server.connect()) as connection:
         options = {"connection": connection} if number % 2 else {}

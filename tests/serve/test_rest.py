@@ -61,6 +61,15 @@ def test_the_lists(serve):
         404, {"error": {"code": "not_found", "message": 'There is no schema named "no such".'}})
 
 
+def test_a_client_may_use_its_connection_again(serve, model):
+    server = serve()
+    model.script(say("Tea"))
+    connection = server.connect()
+    assert server.request("roles", connection=connection, Authorization="none")[0] == 401
+    for path, body in [("roles", None), ("ask", {"question": "What sells?"}), ("roles", None)]:
+        assert server.request(path, body, connection=connection)[0] == 200
+
+
 def test_every_route_needs_the_token(serve, environment, model):
     made = [serve().token for _ in range(2)]
     environment["DBAGENT_SERVE_TOKEN"] = "chosen"
