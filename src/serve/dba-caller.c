@@ -6,6 +6,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json-span.h"
+#include "db/dba-form-fields.h"
 #include "engines/dba-engines.h"
 
 static const char *const private_ranges[] = {
@@ -83,14 +84,15 @@ static gboolean
 check_address (const DbaAddress *address, DbaCallerRights rights, GCancellable *cancellable,
                GError **error)
 {
-  if (address->engine->default_port == 0 || address->host == NULL
-      || dba_address_is_socket (address))
-    return refuse (error, "A caller's credentials must name a server by its host.",
+  if (address->engine->default_port == 0 || !dba_engine_shows_field (address->engine, "password")
+      || address->host == NULL || dba_address_is_socket (address))
+    return refuse (error, "A caller's credentials must name a server that takes a password.",
                    "The server's owner can serve any other database with --db.");
 
   /* Without one, the keyring and the drivers would offer the owner's. */
-  if (address->password == NULL || *address->password == '\0')
-    return refuse (error, "A caller's credentials must have a password.",
+  if (address->password == NULL || *address->password == '\0'
+      || (address->user == NULL && dba_engine_shows_field (address->engine, "user")))
+    return refuse (error, "A caller's credentials must have a user and a password.",
                    "The server's owner can serve a database that has none with --db.");
 
   return check_options (address, error)

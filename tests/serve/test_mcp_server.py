@@ -128,7 +128,7 @@ def test_a_slow_call_holds_up_no_other_and_can_be_cancelled(binary, environment,
     assert server.returncode == 0
 
 
-def test_credentials_are_behind_two_flags(use, talk, shop):
+def test_credentials_are_behind_two_flags(use, talk, shop, closed_port):
     with scratch_database("CREATE TABLE t AS SELECT 7 AS a") as url:
         parts = urllib.parse.urlsplit(url)
         fields = {"host": parts.hostname, "port": parts.port, "database": parts.path[1:],
@@ -136,7 +136,9 @@ def test_credentials_are_behind_two_flags(use, talk, shop):
         sockets = urllib.parse.quote(os.environ["DBA_TEST_SOCKETS"], safe="")
         own = [{"dsn": url}, fields, {**fields, "host": "localhost"}]
         owners = [{**fields, "password": None}, {"dsn": str(shop)}, {"dsn": f"{url}?sslkey=/k"},
-                  {"dsn": f"{url}?host={sockets}"}, {"dsn": url.replace("127.0.0.1", sockets)}]
+                  {"dsn": f"{url}?host={sockets}"}, {"dsn": url.replace("127.0.0.1", sockets)},
+                  {**fields, "user": None},
+                  {"dsn": f"bigquery://me:pw@localhost?endpoint=http://127.0.0.1:{closed_port}"}]
         calls = [("fetch_database_row", {"driver": "pg", "credentials": one, "query": "TABLE t"})
                  for one in own + owners]
 
@@ -147,4 +149,5 @@ def test_credentials_are_behind_two_flags(use, talk, shop):
 
     assert [result["structuredContent"]["row"] for result in results[:3]] == [{"a": 7}] * 3
     assert all(get_text(result).startswith("A caller's credentials m") for result in results[3:])
+    assert "takes a password" in get_text(results[-1])
     assert "credentials" not in json.dumps(talk([request(1, "tools/list")]))
