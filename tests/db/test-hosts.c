@@ -121,7 +121,9 @@ static void
 test_connections (void)
 {
   static const DbaDriver driver = { .open = note_target };
-  static const DbaEngine engine = { .id = "stub", .title = "Stub", .driver = &driver };
+  static const DbaEngine engine = {
+    .id = "stub", .title = "Stub", .default_port = 5432, .driver = &driver
+  };
   static const struct
   {
     const char *url;

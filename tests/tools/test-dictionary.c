@@ -118,7 +118,7 @@ test_examples_run (DbaTestDatabase *database)
     }
 
   dba_test_assert_holds (of_customers[1], "SELECT city, count(*)");
-  dba_test_assert_holds (of_customers[2], "JOIN customers AS b ON b.id = a.customer_id");
+  dba_test_assert_holds (of_customers[2], "JOIN customers b ON b.id = a.customer_id");
 
   g_ptr_array_add (some, (gpointer) customers);
   context = dba_dictionary_dup_context (catalog, some);
