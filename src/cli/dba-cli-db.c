@@ -28,6 +28,17 @@ save_password (DbaCli *self, const DbaProfile *profile, const char *password)
                       error->message);
 }
 
+static void
+tell_of_secrets (const DbaAddress *address)
+{
+  g_autoptr (GList) names = g_hash_table_get_keys (address->options);
+
+  for (GList *name = names; name != NULL; name = name->next)
+    if (dba_address_is_secret (address, name->data))
+      dba_terminal_say (_ ("Warning: the option “%s” holds a secret, so it was not saved."),
+                        (char *) name->data);
+}
+
 static gboolean
 make_default_if_first (DbaCli *self, const char *name, GError **error)
 {
@@ -91,6 +102,7 @@ dba_cli_run_db_add (DbaCli *self, GError **error)
 
   if (address->password != NULL)
     save_password (self, profile, address->password);
+  tell_of_secrets (address);
   if (address->engine->is_file && !g_file_test (address->database, G_FILE_TEST_EXISTS))
     dba_terminal_say (_ ("Warning: there is no file “%s” yet."), address->database);
   return TRUE;

@@ -80,9 +80,10 @@ dba_address_is_socket (const DbaAddress *self)
   return self->host != NULL && self->host[0] == '/';
 }
 
-static gboolean
-is_secret_option (const char *name, const char *value)
+gboolean
+dba_address_is_secret (const DbaAddress *self, const char *name)
 {
+  const char *value = dba_address_get_option (self, name);
   const char *const marks[] = { "password",  "passwd",     "pwd",        "secret",
                                 "token",     "apikey",     "api_key",    "api-key",
                                 "accesskey", "access_key", "privatekey", "private_key" };
@@ -91,8 +92,9 @@ is_secret_option (const char *name, const char *value)
     if (strcasestr (name, marks[i]) != NULL)
       return TRUE;
 
-  /* MongoDB's authMechanismProperties is a list of names and values. */
-  return strcasestr (value, "_TOKEN:") != NULL;
+  /* MongoDB's authMechanismProperties and SQLAlchemy's odbc_connect list names and values. */
+  return g_regex_match_simple ("_TOKEN:|(pwd|password) *=", value, G_REGEX_CASELESS | G_REGEX_RAW,
+                               0);
 }
 
 static void
@@ -115,7 +117,7 @@ append_query (GString *url, const DbaAddress *self)
   if (dba_address_is_socket (self))
     append_option (query, "host", self->host);
   for (GList *name = names; name != NULL; name = name->next)
-    if (!is_secret_option (name->data, dba_address_get_option (self, name->data)))
+    if (!dba_address_is_secret (self, name->data))
       append_option (query, name->data, dba_address_get_option (self, name->data));
 
   g_string_append (url, query->str);

@@ -27,6 +27,9 @@ void dba_address_set_field (char **field, const char *value);
 
 gboolean dba_address_is_socket (const DbaAddress *self);
 
+/* Whether its option @name holds a secret, which its URL leaves out. */
+gboolean dba_address_is_secret (const DbaAddress *self, const char *name);
+
 /* Never holds a password, so it is safe to show, log and save. */
 char *dba_address_to_url (const DbaAddress *self);
 

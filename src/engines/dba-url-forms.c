@@ -150,6 +150,17 @@ rewrite_thin (const char *text)
   return g_strconcat (server ?: "", options->str, options->len > 0 ? "&" : "?", query, NULL);
 }
 
+/* Also user/password@host:1521/service, as SQL*Plus takes it. */
+static char *
+rewrite_oracle (const char *text)
+{
+  g_autoptr (GMatchInfo) login =
+      dba_url_match ("^([^:/@?]+)/(?![^@]*\\?[\\w.%~-]+=)([^@]*@)(?://)?(.*)", text);
+
+  return rewrite_thin (text)
+             ?: (login != NULL ? g_match_info_expand_references (login, "\\1:\\2\\3", NULL) : NULL);
+}
+
 static const struct
 {
   const char *scheme;
@@ -158,7 +169,7 @@ static const struct
 } forms[] = {
   { "postgres", .is_trusting = TRUE }, { "mysql", .is_trusting = TRUE },
   { "mongodb", rewrite_host_list },    { "documentdb", rewrite_host_list },
-  { "sqlserver", rewrite_properties }, { "oracle", rewrite_thin },
+  { "sqlserver", rewrite_properties }, { "oracle", rewrite_oracle },
 };
 
 char *

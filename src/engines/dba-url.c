@@ -52,6 +52,8 @@ static const Spelling other_option_names[] = {
   { "tlscertificatekeyfile", "sslcert" },
   { "uid", "user" },
   { "pwd", "password" },
+  { "u", "user" },
+  { "p", "password" },
   { "token", "token" },
   { "apikey", "token" },
   { "databasename", "database" },

@@ -220,3 +220,9 @@ def test_its_own_arguments_are_wiped(binary, environment, model):
         arguments = Path(f"/proc/{process.pid}/cmdline").read_text()
         hold.set()
     assert "--db" in arguments and url.password not in arguments
+
+
+def test_an_option_that_is_not_saved_is_named(dbagent):
+    said = dbagent("db", "add", "far", f"odbc://far?ClientSecret={MARK}&Port=1").stderr
+    assert "“ClientSecret” holds a secret" in said and MARK not in said
+    assert json.loads(dbagent("db", "list", "--json").stdout)[0]["url"] == "odbc://far:1"

@@ -49,6 +49,10 @@ test_read (void)
     { "jdbc:sqlserver://db.test:1433;databaseName=shop;user=me;password={a;b};Encrypt=true",
       "sqlserver://me@db.test:1433/shop?encrypt=true", "a;b" },
     { "jdbc:oracle:thin:me/pw@db.test:1521:ORCL", "oracle://me@db.test:1521?sid=ORCL", "pw" },
+    { "oracle://me/pw@db.test:1521/shop", "oracle://me@db.test:1521/shop", "pw" },
+    { "oracle://db.test/shop?ssh=me@gate.test", "oracle://db.test/shop?ssh=me@gate.test" },
+    { "influxdb://db.test/shop?u=me&p=pw", "influxdb://me@db.test/shop", "pw" },
+    { "mssql://db.test?odbc_connect=UID%3Dme%3BPWD%3Dpw", "sqlserver://db.test" },
     { "clickhouse+https://db.test/shop", "clickhouse://db.test/shop?sslmode=verify-full" },
     { "opensearch://db.test?api_key=k", "elasticsearch://db.test", "k" },
   };
