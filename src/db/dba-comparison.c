@@ -84,7 +84,9 @@ dba_comparison_to_tab_state (const DbaComparison *self)
   g_autofree char *original = dba_timing_dup_figure (&self->timing[0]);
   g_autofree char *rewrite = dba_timing_dup_figure (&self->timing[1]);
   g_autofree char *figures =
-      g_strdup_printf (_ ("The original takes %s, and the rewrite %s."), original, rewrite);
+      self->timing[0].n_runs == 0
+          ? g_strdup (_ ("Their plans show what each costs."))
+          : g_strdup_printf (_ ("The original takes %s, and the rewrite %s."), original, rewrite);
   JsonObject *state = json_object_new ();
   JsonObject *found = dba_json_add_object (state, "found");
 
@@ -278,15 +280,15 @@ race (Contest *self, DbaComparison *comparison, GError **error)
 
 DbaComparison *
 dba_comparison_new (DbaSession *session, const DbaDialect *dialect,
-                    const DbaStatement statements[2], guint *culprit, GCancellable *cancellable,
-                    GError **error)
+                    const DbaStatement statements[2], gboolean is_billed, guint *culprit,
+                    GCancellable *cancellable, GError **error)
 {
   Contest contest = { session, dialect, statements, culprit, cancellable };
   g_autoptr (DbaComparison) self = g_new0 (DbaComparison, 1);
 
   self->sql[0] = g_strdup (statements[0].sql);
   self->sql[1] = g_strdup (statements[1].sql);
-  return compare_rows (&contest, self, error) && race (&contest, self, error)
+  return compare_rows (&contest, self, error) && (is_billed || race (&contest, self, error))
              ? g_steal_pointer (&self)
              : NULL;
 }

@@ -41,11 +41,11 @@ typedef struct
   DbaTiming timing[2];
 } DbaComparison;
 
-/* Blocks. Runs both reads in @session, under no guard, and then times them by turns. After a
- * failure, @culprit is the one that was running. */
+/* Blocks. Runs both reads in @session, under no guard, and then times them by turns, unless
+ * each run @is_billed. After a failure, @culprit is the one that was running. */
 DbaComparison *dba_comparison_new (DbaSession *session, const DbaDialect *dialect,
-                                   const DbaStatement statements[2], guint *culprit,
-                                   GCancellable *cancellable, GError **error);
+                                   const DbaStatement statements[2], gboolean is_billed,
+                                   guint *culprit, GCancellable *cancellable, GError **error);
 void dba_comparison_free (DbaComparison *self);
 
 /* "same", "unsure" or "different"; and a stable word for the reason. */

@@ -57,6 +57,7 @@ struct _DbaEngine
 
   gboolean lacks_read_only_mode; /* so the guard is the only layer */
   gboolean lacks_transactions;   /* so the agent may not write */
+  gboolean bills_queries;        /* so none is run over and over to time it */
 
   const DbaDialect *dialect;
   const DbaDriver *driver;

@@ -91,6 +91,8 @@ dba_timing_dup_verdict (const DbaTiming *before, const DbaTiming *after)
   double other = MAX (dba_timing_get_median (after), 0.001);
   double ratio = MAX (one / other, other / one);
 
+  if (before->n_runs == 0 && after->n_runs == 0)
+    return g_strdup (_ ("Not timed, since each run is billed"));
   if (pace == DBA_PACE_ALIKE)
     return g_strdup (_ ("No clear difference in time"));
 
@@ -109,6 +111,8 @@ dba_timing_dup_figure (const DbaTiming *self)
 
   if (self->timed_out)
     return g_strdup_printf (_ ("over %s (the time limit)"), time);
+  if (self->n_runs == 0)
+    return g_strdup (_ ("not timed"));
   if (self->n_runs == 1)
     return g_strdup_printf (_ ("%s (one run)"), time);
 

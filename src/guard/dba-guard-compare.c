@@ -25,7 +25,8 @@ begin_snapshot (DbaPassage *passage, GError **error)
 static DbaComparison *
 compare (DbaPassage **passages, const DbaCompareRequest *request, guint *culprit, GError **error)
 {
-  DbaConnection *connection = dba_guard_get_connection (passages[0]->guard);
+  const DbaEngine *engine =
+      dba_connection_get_engine (dba_guard_get_connection (passages[0]->guard));
   g_autoptr (DbaSession) session = NULL;
   DbaStatement statements[2];
 
@@ -53,8 +54,8 @@ compare (DbaPassage **passages, const DbaCompareRequest *request, guint *culprit
                           .timeout_ms = passages[i]->policy->timeout_ms ?: request->timeout_ms };
     }
 
-  return dba_comparison_new (session, dba_connection_get_engine (connection)->dialect, statements,
-                             culprit, passages[0]->cancellable, error);
+  return dba_comparison_new (session, engine->dialect, statements, engine->bills_queries, culprit,
+                             passages[0]->cancellable, error);
 }
 
 static gboolean

@@ -324,3 +324,9 @@ def test_health_finds_what_costs_money(fake, dbagent, url):
     report = json.loads(dbagent("health", "--db", url, "--json", status=None).stdout)
     assert {(f["kind"], f["table"] or f["object"]) for f in report["findings"]} == {
         ("unpartitioned", "flat"), ("long_job", "old")}
+
+
+def test_a_comparison_is_billed_once_for_each_query(fake, tool):
+    compared = tool("compare_queries", sql="SELECT 1", rewrite="SELECT 2 - 1")
+    assert "Not timed" in compared["text"]
+    assert [sent(job)["query"] for job in fake.asked("insert")] == ["SELECT 1", "SELECT 2 - 1"]

@@ -31,6 +31,7 @@ const DbaEngine dba_bigquery_engine = {
       },
   .lacks_read_only_mode = TRUE,
   .lacks_transactions = TRUE,
+  .bills_queries = TRUE,
   .dialect = &dba_dialect_bigquery,
   .driver = &dba_bigquery_driver,
   .analyzer = &dba_bigquery_analyzer,
