@@ -187,3 +187,11 @@ def test_influxql_over_tls(dbagent, influxdb):
         url = f"influxdb+https://localhost:{port}"
         assert rows(dbagent, f"{url}?sslrootcert={certificates}/ca.crt", "SHOW DATABASES") == []
         assert "trusted" in dbagent("query", "--db", url, "SHOW DATABASES", status=1).stderr
+
+
+def test_all_rows_include_those_before_1970_and_after_today(dbagent, flux):
+    name = "m" + uuid.uuid4().hex[:8]
+    dbagent("query", "--db", flux, "--allow-writes",
+            f"INSERT {name} n=1i -1000000000\n{name} n=2i 9000000000000000000")
+    said = dbagent("tool", "sample_rows", "--db", flux, "--args", json.dumps({"table": name}))
+    assert [row["n"] for row in json.loads(said.stdout)["data"]["rows"]] == [1, 2]

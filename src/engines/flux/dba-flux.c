@@ -29,7 +29,7 @@ select_points (const DbaSelection *selection)
 
   return g_strdup_printf (
       "from(bucket: %s)\n"
-      "  |> range(start: 0)\n"
+      "  |> range(" DBA_FLUX_ALL_TIME ")\n"
       "  |> filter(fn: (r) => r._measurement == %s)%s\n"
       "  |> pivot(rowKey: [\"_time\"], columnKey: [\"_field\"], valueColumn: \"_value\")\n"
       "  |> drop(columns: [\"_start\", \"_stop\", \"_measurement\"])\n"
