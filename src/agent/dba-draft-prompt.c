@@ -113,9 +113,11 @@ dba_draft_prompt_build (const DbaDraftPrompt *self, const DbaDraftWay *way,
   GPtrArray *messages = g_ptr_array_new_with_free_func ((GDestroyNotify) dba_message_unref);
   g_auto (GStrv) examples =
       g_strsplit (dba_data_get_text ("prompts/draft-examples.md"), "\n---\n", -1);
-  g_autoptr (GString) text = g_string_new (way->has_examples ? "Now another database.\n" : NULL);
+  /* The examples are in SQL, which the model would copy. */
+  gboolean has_examples = way->has_examples && dba_dialect_is_sql (self->topic->catalog->dialect);
+  g_autoptr (GString) text = g_string_new (has_examples ? "Now another database.\n" : NULL);
 
-  for (char **example = examples; way->has_examples && *example != NULL; example++)
+  for (char **example = examples; has_examples && *example != NULL; example++)
     add_message (messages, g_strchomp (*example));
 
   append_schema (text, self, way, cancellable);

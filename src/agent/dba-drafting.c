@@ -162,7 +162,8 @@ draft (Drafting *self, GPtrArray *messages, GError **error)
   if ((reply = dba_loop_complete (self->loop, &request, TRUE, error)) == NULL)
     return FALSE;
 
-  if (!dba_plain_calls_recover_json (reply) && !dba_plain_calls_recover_sql (reply, G_MAXSIZE))
+  if (!dba_plain_calls_recover_json (reply)
+      && !dba_plain_calls_recover_sql (reply, self->prompt.topic->catalog->dialect, G_MAXSIZE))
     dba_plain_calls_add_query (reply, reply->text);
   *reply->text = '\0';
   g_ptr_array_set_size (reply->tool_calls, 1);

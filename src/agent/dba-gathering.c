@@ -6,6 +6,7 @@
 #include "agent/dba-wording.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "db/dba-catalog-queries.h"
 #include "guard/dba-guard-plan.h"
 #include "knowledge/dba-dictionary.h"
 
@@ -362,7 +363,7 @@ static void
 take_sample (const Gathering *self, DbaCatalog *catalog, const DbaTable *table)
 {
   g_autofree char *name = dba_catalog_dup_table_name (catalog, table);
-  g_autofree char *sql = g_strdup_printf ("SELECT * FROM %s LIMIT %d", name, SAMPLE_ROWS);
+  g_autofree char *sql = dba_catalog_dup_rows_query (catalog, table, NULL, SAMPLE_ROWS);
   DbaGuardRequest request = { sql, .data_limit = SAMPLE_ROWS, .timeout_ms = SAMPLE_TIMEOUT_MS,
                               .is_unasked = TRUE };
   g_autoptr (GError) error = NULL;

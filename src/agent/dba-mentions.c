@@ -2,6 +2,7 @@
 
 #include "agent/dba-wording.h"
 #include "knowledge/dba-name-words.h"
+#include "sql/dba-openings.h"
 #include "sql/dba-words.h"
 
 #define MAX_NAME_WORDS 8
@@ -36,8 +37,10 @@ capture (const char *pattern, const char *text, gsize *start, gsize *end)
 static char *
 find_fenced (const char *text, gsize *start, gsize *end)
 {
-  return capture ("```(?:(?i:\\w*sql\\w*)\\s+|\\s*(?=(?i:" VERB ")))(\\S.*?)(?:```|\\z)", text,
-                  start, end);
+  return capture ("```(?:(?i:\\w*sql\\w*)\\s+|\\s*(?=(?i:" VERB
+                  "))|(?:\\w*\\s+)?(?=" DBA_NATIVE_OPENING "))"
+                  "(\\S.*?)(?:```|\\z)",
+                  text, start, end);
 }
 
 char *
@@ -68,7 +71,7 @@ measure_statement (const char *sql)
                   "[^\\n=]*[[:alpha:]][.?]"
                   "|\\n(?i:is|why|what|how|can|does)\\b[^\\n]*"
                   "|\\s(?:(?:is|so|too)\\s)*(?:valid|correct|right|ok|okay|slow|faster)[.?]"
-                  "|(?<=[[:alnum:]')])\\?)\\s*\\z",
+                  "|(?<=[[:alnum:]')}])\\?)\\s*\\z",
                   sql, &start, &end);
   return start;
 }
@@ -77,7 +80,7 @@ char *
 dba_mentions_find_sql (const char *question, gsize *start, gsize *end)
 {
   char *sql = find_fenced (question, start, end)
-                  ?: capture ("`((?i:" VERB ")\\s[^`]+)`", question, start, end)
+                  ?: capture ("`((?:(?i:" VERB ")\\s|(?=" DBA_NATIVE_OPENING "))[^`]+)`", question, start, end)
                   ?: capture ("[\"“](" VERB "\\s[^\"“”]+)[\"”][^\"”]*\\z", question, start, end);
   g_autofree char *rest = NULL;
 
@@ -85,7 +88,7 @@ dba_mentions_find_sql (const char *question, gsize *start, gsize *end)
     return sql;
 
   /* After "valid?" or "check this query:", even a mistyped first word begins the statement. */
-  rest = capture ("(?:(?<![\\w-])(?=" START ")"
+  rest = capture ("(?:(?<![\\w-])(?=" START "|" DBA_NATIVE_OPENING ")"
                   "|(?:[:?\\n]|\\b(?i:sql|query|validate|check|optimi[sz]e|explain|analy[sz]e))"
                   "\\s*\\K(?=(?i:" START "))"
                   "|\\b(?=(?i:select)\\s+(?:\\*|\\w+\\())"
@@ -126,12 +129,37 @@ dup_dotted_name (GArray *tokens, guint first)
   return g_strndup (start, last->start + last->length - start);
 }
 
+/* Outside SQL a table's name is a word or a string, with no keyword before it. */
+static void
+add_native_tables (GPtrArray *tables, DbaCatalog *catalog, GArray *tokens)
+{
+  g_autoptr (GHashTable) words = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      const DbaToken *token = &g_array_index (tokens, DbaToken, i);
+      gsize quote = token->length >= 2 && strchr ("\"'", *token->start) != NULL;
+
+      g_hash_table_add (words, g_strndup (token->start + quote, token->length - 2 * quote));
+    }
+
+  for (guint i = 0; i < catalog->tables->len; i++)
+    if (g_hash_table_contains (words, ((DbaTable *) catalog->tables->pdata[i])->name))
+      add_once (tables, catalog->tables->pdata[i]);
+}
+
 void
 dba_mentions_add_sql_tables (GPtrArray *tables, DbaCatalog *catalog, const char *sql)
 {
   g_autoptr (GArray) tokens = dba_lexer_tokenize (catalog->dialect, sql, -1);
   gboolean in_sources = FALSE;
   guint n_names = 0;
+
+  if (!dba_dialect_is_sql (catalog->dialect))
+    {
+      add_native_tables (tables, catalog, tokens);
+      return;
+    }
 
   for (guint i = 1; i < tokens->len && n_names < MAX_SQL_NAMES; i++)
     {

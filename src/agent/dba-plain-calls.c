@@ -1,9 +1,18 @@
 #include "agent/dba-plain-calls.h"
 
 #include "base/dba-json.h"
+#include "sql/dba-openings.h"
 #include "tools/dba-tool.h"
 
 #include <string.h>
+
+/* Unfenced, a query has to be in capitals, or "Select the table that you mean" would be one. */
+#define SQL_QUERY                                                                                  \
+  "```[a-zA-Z]*\\s+((?:--[^\\n]*\\n\\s*)*\\(?(?i:SELECT|WITH)\\b.*?)(?:```|\\z)"                   \
+  "|(?:\\A|\\n|:)[ \\t]*`?((?:SELECT|WITH)\\s[^`]*?(?:;(?=[ \\t`]*(?:\\n|\\z))|(?=`)|\\z))`?"
+#define NATIVE_QUERY                                                                               \
+  "```[a-zA-Z]*\\s+((?://[^\\n]*\\n\\s*)*" DBA_NATIVE_OPENING ".*?)(?:```|\\z)"                    \
+  "|\\A\\s*`?(" DBA_NATIVE_OPENING "[^`]*)`?"
 
 /* An answer may quote JSON with many a brace; a call comes early. */
 #define MAX_OBJECTS 32
@@ -126,12 +135,10 @@ dba_plain_calls_recover_json (DbaMessage *reply)
 }
 
 gboolean
-dba_plain_calls_recover_sql (DbaMessage *reply, gsize max_prose)
+dba_plain_calls_recover_sql (DbaMessage *reply, const DbaDialect *dialect, gsize max_prose)
 {
-  /* Unfenced, a query has to be in capitals, or "Select the table that you mean" would be one. */
   g_autoptr (GRegex) query = g_regex_new (
-      "(?|```[a-zA-Z]*\\s+((?:--[^\\n]*\\n\\s*)*\\(?(?i:SELECT|WITH)\\b.*?)(?:```|\\z)"
-      "|(?:\\A|\\n|:)[ \\t]*`?((?:SELECT|WITH)\\s[^`]*?(?:;(?=[ \\t`]*(?:\\n|\\z))|(?=`)|\\z))`?)",
+      dba_dialect_is_sql (dialect) ? "(?|" SQL_QUERY ")" : "(?|" NATIVE_QUERY "|" SQL_QUERY ")",
       G_REGEX_DOTALL, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   g_autofree char *sql = NULL;

@@ -212,18 +212,19 @@ concludes (Check *self, guint index)
   return dba_prose_says (self->prose, RANKS) ? !ranked : !dba_prose_says (self->prose, PRESENTS);
 }
 
-/* The tool's own LIMIT leaves a sample looking like a whole result. */
+/* The tool's own limit, in any language, leaves a sample looking like a whole result. */
 static gboolean
 check_sample (Check *self, guint index)
 {
   const DbaToolResult *result = get_step (self, index)->result;
   gulong n_rows = dba_result_get_n_rows (result->rows);
-  g_autofree char *limit = g_strdup_printf (" LIMIT %lu", n_rows);
+  g_autofree char *limit =
+      g_strdup_printf ("(\\b(LIMIT|TOP|FIRST) |\\blimit\\((n: )?|\"size\": )%lu\\b", n_rows);
 
   if (g_strcmp0 (get_step (self, index)->message->tool_name, "sample_rows") != 0
-      || !g_str_has_suffix (result->sql, limit) || dba_prose_says (self->prose, "sample[sd]?")
-      || dba_prose_says (self->prose, ADMITS_CUT) || dba_evidence_count_rows_read (result) == 0
-      || self->query != NULL
+      || !g_regex_match_simple (limit, result->sql, G_REGEX_RAW, 0)
+      || dba_prose_says (self->prose, "sample[sd]?") || dba_prose_says (self->prose, ADMITS_CUT)
+      || dba_evidence_count_rows_read (result) == 0 || self->query != NULL
       || (count_figures (self, DBA_SUPPORT_TOTAL, index) == 0
           && !dba_prose_says (self->prose, GENERALIZES "|" RANKS)))
     return FALSE;

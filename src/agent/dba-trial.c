@@ -140,7 +140,8 @@ ask_baseline (const DbaCandidate *candidate, GPtrArray *guards, const DbaTurn *t
     return FALSE;
 
   g_ptr_array_add (turn->history, dba_step_new (DBA_STEP_REPLY, reply));
-  if (dba_plain_calls_recover_json (reply) || dba_plain_calls_recover_sql (reply, G_MAXSIZE))
+  if (dba_plain_calls_recover_json (reply)
+      || dba_plain_calls_recover_sql (reply, &dba_dialect_standard, G_MAXSIZE))
     run_call (guards, turn->history, reply->tool_calls->pdata[0], cancellable);
 
   return TRUE;

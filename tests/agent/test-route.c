@@ -111,6 +111,13 @@ static const Question statements[] = {
   { "mistyped-from", "Validate: SELECT * FORM t", "SELECT * FORM t" },
   { "english", "Select the customers with orders", NULL },
   { "english-capitals", "SHOW CUSTOMERS WITH ORDERS", NULL },
+  { "mongodb", "Is db.people.find({a: 1}) valid?", "db.people.find({a: 1})" },
+  { "mongodb-code", "Why is `db.people.find()` slow?", "db.people.find()" },
+  { "mongodb-fenced", "Look:\n```js\ndb.t.aggregate([])\n```", "db.t.aggregate([])" },
+  { "search", "Is this valid: {\"index\": \"t\"}?", "{\"index\": \"t\"}" },
+  { "flux", "Validate from(bucket: \"b\")\n  |> last()", "from(bucket: \"b\")\n  |> last()" },
+  { "other-json", "```json\n{\"index\": 3}\n```", NULL },
+  { "other-call", "What does `db.connect()` do?", NULL },
   { "other-code", "```python\nprint(1)\n```", NULL },
 };
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support.model_server import call, say
 from support.mongodb import scratch_database
 from support.servers import PASSWORD
 
@@ -170,3 +171,33 @@ def test_health_and_plans_find_what_was_planted(dbagent, url):
     for query in "db.big.find({n: 7})", "db.big.aggregate([{$match: {n: 7}}, {$count: 'n'}])":
         plan = json.loads(dbagent("plan", "--db", url, "--analyze", "--json", query).stdout)
         assert "wasteful_filter" in [finding["kind"] for finding in plan["findings"]], plan
+
+
+def ask(dbagent, url, question, *options):
+    return json.loads(dbagent("ask", question, "--db", url, "--json", *options).stdout)
+
+
+def test_a_quoted_query_is_checked_without_a_model(dbagent, url, environment):
+    del environment["OLLAMA_BASE_URL"]
+    response = ask(dbagent, url, "Is db.people.find({name: 'Ada'}) valid?")
+    assert response["query"] == "db.people.find({name: 'Ada'})"
+    assert "is valid" in response["answer"]
+
+
+def test_an_answer_has_samples_of_the_collection_that_was_read(dbagent, url, model):
+    model.script(call("query", sql="db.people.countDocuments()"), say("Two."))
+    response = ask(dbagent, url, "How many?", *model.flags, "--components", "sql,data,samples")
+    assert "Lima" in json.dumps(response["sample_data"])
+
+
+def test_a_small_model_may_fence_its_query_and_is_shown_no_sql(dbagent, url, model):
+    model.details = {"supported_parameters": [], "meta": {"n_params": 1_000_000_000}}
+    model.script(say("Sure:\n```javascript\ndb.people.countDocuments()\n```"), say("Two."))
+    assert ask(dbagent, url, "How many people?", *model.flags)["data"] == [{"count": 2}]
+    assert "SELECT" not in json.dumps(model.requests[0])
+
+
+def test_a_sample_does_not_pass_for_the_whole(dbagent, url, model):
+    model.script(call("sample_rows", table="people", limit=1), say("All people are in Oslo."))
+    warnings = ask(dbagent, url, "Where do people live?", *model.flags)["warnings"]
+    assert "only a sample" in json.dumps(warnings)

@@ -1,5 +1,6 @@
 #include "ui/workspace/dba-query-structure.h"
 
+#include "agent/dba-mentions.h"
 #include "base/dba-task.h"
 #include "db/dba-engine.h"
 #include "sql/dba-query-scope.h"
@@ -58,6 +59,8 @@ find_worker (GTask *task, gpointer source, gpointer sql, GCancellable *cancellab
   GError *error = NULL;
 
   self->catalog = dba_connection_load_catalog (connection, FALSE, cancellable, &error);
+  if (self->catalog != NULL && !dba_dialect_is_sql (self->catalog->dialect))
+    dba_mentions_add_sql_tables (self->tables, self->catalog, sql);
   for (guint i = 0, n = 0; self->catalog != NULL && i < tokens->len && n < MAX_QUERIES; i++)
     if (i == 0 || dba_words_match (tokens, i, "SELECT"))
       {
