@@ -86,3 +86,12 @@ def test_a_definition_that_the_engine_cannot_give_is_left_out(launch, environmen
     window.find("Columns")
     assert not any(window.search("Copy Definition"))
     assert not any(window.search(containing="is not available"))
+
+
+def test_the_trees_menu_speaks_the_engines_language(launch, url):
+    window = launch("--db", url)
+    window.point(window.find("orders", "tree item"), button=3)
+    window.find("New Query")
+    assert not any(window.search("Import Rows…"))
+    window.click("New Query")
+    window.find(role="text box", containing=".orders.find({}).limit(100)")

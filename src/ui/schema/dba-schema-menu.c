@@ -1,13 +1,17 @@
 #include "ui/schema/dba-schema-menu.h"
 
 #include "base/dba-json.h"
+#include "db/dba-catalog-queries.h"
+#include "db/dba-engine.h"
 #include "knowledge/dba-dictionary.h"
 #include "sql/dba-quote.h"
+#include "sql/dba-selection.h"
 
 #include <glib/gi18n.h>
 
 /* With more columns than this, a new query says * for them. */
 #define MAX_LISTED_COLUMNS 40
+#define N_ROWS 100
 
 static GMenu *
 add_section (GMenu *menu)
@@ -44,19 +48,24 @@ add_note_item (GMenu *section, const DbaTable *table, const char *column)
 static GVariant *
 new_select (DbaCatalog *catalog, const DbaTable *table, const char *name)
 {
-  GString *sql = g_string_new ("SELECT ");
+  g_autoptr (GString) list = g_string_new (NULL);
   guint n_listed = table->columns->len <= MAX_LISTED_COLUMNS ? table->columns->len : 0;
+  g_autofree char *sql = NULL;
+
+  if (!dba_dialect_is_sql (catalog->dialect))
+    return g_variant_new_take_string (dba_catalog_dup_rows_query (catalog, table, NULL, N_ROWS));
 
   for (guint i = 0; i < n_listed; i++)
     {
       const DbaTableColumn *column = table->columns->pdata[i];
       g_autofree char *quoted = dba_sql_quote_name (catalog->dialect, column->name);
 
-      g_string_append_printf (sql, "%s%s", i > 0 ? ",\n       " : "", quoted);
+      g_string_append_printf (list, "%s%s", i > 0 ? ",\n       " : "", quoted);
     }
-  g_string_append_printf (sql, "%s\nFROM %s\nLIMIT 100;\n", n_listed > 0 ? "" : "*", name);
 
-  return g_variant_new_take_string (g_string_free (sql, FALSE));
+  sql = dba_sql_select_first (catalog->dialect, N_ROWS, "%s\nFROM %s",
+                              n_listed > 0 ? list->str : "*", name);
+  return g_variant_new_printf ("%s;\n", sql);
 }
 
 static GVariant *
@@ -72,8 +81,9 @@ new_document_tab (DbaCatalog *catalog, const DbaTable *table)
 }
 
 static void
-add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
+add_table_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in_scope)
 {
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
   g_autofree char *name = dba_catalog_dup_table_name (node->catalog, node->table);
   GMenu *section = add_section (menu);
 
@@ -99,7 +109,7 @@ add_table_items (GMenu *menu, DbaSchemaNode *node, gboolean in_scope)
 
   section = add_section (menu);
   add_table_item (section, _ ("E_xport All Rows…"), "win.export-table", node->table);
-  if (node->table->kind == DBA_TABLE_TABLE)
+  if (node->table->kind == DBA_TABLE_TABLE && engine->importer != NULL)
     add_item (section, _ ("_Import Rows…"), "win.import-into", g_variant_new_string (name));
 
   add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
@@ -114,10 +124,12 @@ add_column_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in
   gboolean masked = dba_guard_is_masked (guard, node->table, node->column->name);
   GMenu *section = add_section (menu);
 
-  add_item (section, _ ("Count Each _Value"), "win.run-sql",
-            g_variant_new_printf ("SELECT %s, count(*) AS row_count\nFROM %s\nGROUP BY 1\n"
-                                  "ORDER BY 2 DESC;\n",
-                                  name, table));
+  /* Not every SQL lets GROUP BY name a column by its number. */
+  if (dba_dialect_is_sql (node->catalog->dialect))
+    add_item (section, _ ("Count Each _Value"), "win.run-sql",
+              g_variant_new_printf ("SELECT %s, count(*) AS row_count\nFROM %s\nGROUP BY %s\n"
+                                    "ORDER BY count(*) DESC;\n",
+                                    name, table, name));
   add_table_item (section, _ ("Show _Structure"), "win.show-structure", node->table);
 
   section = add_section (menu);
@@ -162,7 +174,7 @@ dba_schema_menu_new (DbaSchemaNode *node, DbaGuard *guard, gboolean in_scope)
   GMenu *menu = g_menu_new ();
 
   if (node->kind == DBA_NODE_TABLE)
-    add_table_items (menu, node, in_scope);
+    add_table_items (menu, node, guard, in_scope);
   else if (node->kind == DBA_NODE_COLUMN)
     add_column_items (menu, node, guard, in_scope);
   else if (node->kind == DBA_NODE_KEY)
