@@ -32,6 +32,19 @@ refuse_javascript (const char *name, GError **error)
                               _ ("%s runs JavaScript, which is not allowed"), name);
 }
 
+/* Whether it can turn values into the names of fields. Since 8.3, converting text parses JSON. */
+static gboolean
+makes_names (const char *key, DbaBson arguments)
+{
+  DbaBson to = dba_bson_get (arguments, "to");
+  const char *type = dba_bson_as_text (dba_bson_is_document (to) ? dba_bson_get (to, "type") : to);
+
+  if (!g_str_equal (key, "$convert"))
+    return dba_bson_key_is_any (key, "$arrayToObject $toObject $toArray");
+
+  return type == NULL || *type == '$' || dba_bson_key_is_any (type, "object array");
+}
+
 /* Wherever they stand, so that no way of nesting them need be foreseen. */
 static gboolean
 check_keys (DbaAnalysis *analysis, DbaBson value, GError **error)
@@ -41,6 +54,10 @@ check_keys (DbaAnalysis *analysis, DbaBson value, GError **error)
       return refuse_javascript (member.key, error);
     else if (dba_bson_key_is_any (member.key, "$out $merge") || g_str_has_prefix (member.key, "$_"))
       return dba_analysis_refuse_statement (analysis, member.key, error);
+    else if (analysis->intent != DBA_INTENT_OWN_READ && makes_names (member.key, member.value))
+      return dba_analysis_refuse (
+          error, _ ("Give a row for each value, with $group. Convert only to a named, plain type."),
+          _ ("%s could make values into column names, which are not masked"), member.key);
     else if (!check_keys (analysis, member.value, error))
       return FALSE;
 
