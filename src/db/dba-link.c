@@ -6,6 +6,10 @@
 
 #include <libgda/gda-connection-private.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GdaServerProvider, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GdaSet, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GdaSqlStatement, gda_sql_statement_free)
@@ -165,7 +169,15 @@ dba_provider_init (DbaProvider *self)
 static gpointer
 create_provider (gpointer unused)
 {
+  /* It renames its three DTDs without freeing the old names. To suppress that leak by name would
+   * cost every run in the tests a look-up of symbols. */
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_disable ();
   gda_init ();
+  __lsan_enable ();
+#else
+  gda_init ();
+#endif
 
   g_type_class_ref (GDA_TYPE_CONNECTION);
   g_type_class_ref (GDA_TYPE_CONNECTION_EVENT);
