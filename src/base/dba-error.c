@@ -38,6 +38,18 @@ get_details (const GError *error)
   return error != NULL && error->domain == DBA_ERROR ? dba_error_get_private (error) : NULL;
 }
 
+gboolean
+dba_fail_usage (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
+  va_end (arguments);
+
+  return FALSE;
+}
+
 void
 dba_error_set_details (GError **error, const char *code, int position)
 {

@@ -20,6 +20,9 @@ typedef enum
 
 GQuark dba_error_quark (void);
 
+/* Sets a DBA_ERROR_USAGE. Returns: FALSE. */
+gboolean dba_fail_usage (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 /* The setters take the same GError ** as g_set_error(), and do nothing for other domains.
  * @code is the engine's own, such as "42703". @position counts characters of the statement from 1,
  * and is 0 when unknown. A hint is the next step for the reader. */

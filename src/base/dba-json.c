@@ -311,6 +311,15 @@ dba_json_set_strv (JsonObject *object, const char *name, const char *const *valu
     json_array_add_string_element (array, *values);
 }
 
+void
+dba_json_set_strings (JsonObject *object, const char *name, GPtrArray *values)
+{
+  JsonArray *array = dba_json_add_array (object, name);
+
+  for (guint i = 0; i < values->len; i++)
+    json_array_add_string_element (array, values->pdata[i]);
+}
+
 JsonObject *
 dba_json_add_object (JsonObject *object, const char *name)
 {

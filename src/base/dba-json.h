@@ -28,6 +28,7 @@ const char *dba_json_array_get_string (JsonArray *array, guint index);
 /* The setters leave a NULL value out. The adders lend the new, empty child. */
 void dba_json_set_string (JsonObject *object, const char *name, const char *value);
 void dba_json_set_strv (JsonObject *object, const char *name, const char *const *values);
+void dba_json_set_strings (JsonObject *object, const char *name, GPtrArray *values);
 JsonObject *dba_json_add_object (JsonObject *object, const char *name);
 JsonArray *dba_json_add_array (JsonObject *object, const char *name);
 JsonObject *dba_json_array_add_object (JsonArray *array);

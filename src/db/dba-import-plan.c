@@ -8,17 +8,6 @@
 
 #include <glib/gi18n.h>
 
-static gboolean G_GNUC_PRINTF (2, 3) fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-
-  return FALSE;
-}
-
 /* Exactly, or else in any case. */
 static int
 find_name (const char *wanted, gconstpointer list, guint length,
@@ -115,7 +104,7 @@ dba_import_new (DbaConnection *connection, DbaCatalog *catalog, DbaCsv *csv, con
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                  _ ("Files cannot be imported into %s."), engine->title);
   else if (*self->name == '\0')
-    fail (error, _ ("The table needs a name."));
+    dba_fail_usage (error, _ ("The table needs a name."));
   else
     {
       index = find_name (self->name, self, catalog->tables->len, get_table);
@@ -155,12 +144,12 @@ dba_import_set_types (DbaImport *self, const char *list, GError **error)
       int index = 0;
 
       if (type == NULL)
-        return fail (error, _ ("Types are given as column=type, with commas between."));
+        return dba_fail_usage (error, _ ("Types are given as column=type, with commas between."));
 
       *type++ = '\0';
       index = find_name (g_strstrip (*pair), self->csv, self->csv->n_fields, get_file_column);
       if (index < 0)
-        return fail (error, _ ("The file has no column “%s”."), *pair);
+        return dba_fail_usage (error, _ ("The file has no column “%s”."), *pair);
       if (!dba_value_type_parse (g_strstrip (type),
                                  &g_array_index (self->wishes, DbaValueType, index), error))
         return FALSE;
@@ -218,8 +207,8 @@ check_length (DbaImport *self, const char *name, GError **error)
   guint most = get_importer (self)->max_name_bytes;
 
   return most == 0 || strlen (name) <= most
-         || fail (error, _ ("The name “%s” is longer than the %u bytes that %s allows."), name,
-                  most, dba_connection_get_engine (self->connection)->title);
+         || dba_fail_usage (error, _ ("The name “%s” is longer than the %u bytes that %s allows."),
+                            name, most, dba_connection_get_engine (self->connection)->title);
 }
 
 /* Cut to fit, and then numbered, as long headers often begin alike. */
@@ -337,7 +326,7 @@ match_column (DbaImport *self, guint index, GError **error)
 
   for (guint i = 0; i < table->columns->len; i++)
     append_name (self, names, get_table_column (table, i));
-  fail (error, _ ("The table “%s” has no column “%s”."), table->name, name);
+  dba_fail_usage (error, _ ("The table “%s” has no column “%s”."), table->name, name);
   dba_error_set_hint (error, _ ("Its columns are %s. Change the header, or name a new table."),
                       names->str);
   return NULL;
@@ -349,10 +338,10 @@ plan_append (DbaImport *self, GString *names, GError **error)
   const DbaImporter *importer = get_importer (self);
 
   if (self->table->kind == DBA_TABLE_VIEW || self->table->kind == DBA_TABLE_MATERIALIZED_VIEW)
-    return fail (error, _ ("“%s” is a view. Name a table."), self->name);
+    return dba_fail_usage (error, _ ("“%s” is a view. Name a table."), self->name);
   if (self->table->cannot_roll_back)
-    return fail (error, _ ("“%s” cannot roll back, so a bad row would leave it half filled."),
-                 self->name);
+    return dba_fail_usage (
+        error, _ ("“%s” cannot roll back, so a bad row would leave it half filled."), self->name);
 
   for (guint i = 0; i < self->csv->n_columns; i++)
     {
@@ -374,7 +363,8 @@ plan_append (DbaImport *self, GString *names, GError **error)
       g_array_append_val (self->types, type);
     }
 
-  return names->len > 0 || fail (error, _ ("The file has only columns that the table computes."));
+  return names->len > 0
+         || dba_fail_usage (error, _ ("The file has only columns that the table computes."));
 }
 
 gboolean

@@ -74,21 +74,6 @@ static const char *const ssl_modes[][7] = {
   { "verify-full", "verify_full", "verify-identity", "verify_identity" },
 };
 
-G_GNUC_PRINTF (2, 3)
-static gboolean
-fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-  dba_error_set_hint (error, _ ("A database is a file’s path, or a URL such as "
-                                "postgres://user@host:5432/name or mysql://user@host:3306/name."));
-
-  return FALSE;
-}
-
 /* Text with a % that escapes nothing was not escaped at all. */
 static char *
 unescape (const char *text)
@@ -110,7 +95,7 @@ set_port (DbaAddress *address, const char *text, GError **error)
   guint64 port = 0;
 
   if (*text != '\0' && !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT16, &port, NULL))
-    return fail (error, _ ("The port must be a number from 1 to 65535."));
+    return dba_fail_usage (error, _ ("The port must be a number from 1 to 65535."));
 
   address->port = port;
   return TRUE;
@@ -135,7 +120,8 @@ set_ssl_mode (DbaAddress *address, const char *value, GError **error)
   int rank = rank_ssl_mode (value);
 
   if (rank < 0)
-    return fail (error, _ ("sslmode must be disable, prefer, require, verify-ca or verify-full."));
+    return dba_fail_usage (
+        error, _ ("sslmode must be disable, prefer, require, verify-ca or verify-full."));
 
   if (rank > rank_ssl_mode (dba_address_get_option (address, "sslmode")))
     dba_address_set_option (address, "sslmode", ssl_modes[rank][0]);
@@ -261,7 +247,8 @@ read_place (DbaAddress *address, GMatchInfo *place, GError **error)
 
   if (address->host != NULL && !dba_address_is_socket (address)
       && (!g_utf8_validate (address->host, -1, NULL) || strpbrk (address->host, barred)))
-    return fail (error, _ ("The host must be one name or address, or the path of a socket."));
+    return dba_fail_usage (error,
+                           _ ("The host must be one name or address, or the path of a socket."));
 
   return TRUE;
 }
@@ -279,7 +266,7 @@ read_server (DbaAddress *address, const char *text, GError **error)
   for (const char *p = text; place == NULL && (at = strchr (p, '@')) != NULL; p = at + 1)
     place = dba_url_match (PLACE_PATTERN, at + 1);
   if (place == NULL)
-    return fail (error, _ ("The URL’s host, port or options cannot be read."));
+    return dba_fail_usage (error, _ ("The URL’s host, port or options cannot be read."));
 
   login = g_strndup (text, at != NULL ? at - text : 0);
   password = strchr (login, ':');
@@ -297,7 +284,7 @@ static gboolean
 set_path (DbaAddress *address, const char *path, GError **error)
 {
   if (*path == '\0')
-    return fail (error, _ ("No database file is named."));
+    return dba_fail_usage (error, _ ("No database file is named."));
 
   address->database = expand_path (path);
   if (g_str_equal (path, ":memory:") || g_str_equal (address->database, "/:memory:"))
@@ -402,7 +389,8 @@ parse_path (const char *path, GError **error)
   /* Taken for a path, a mistyped URL would come back in a message with its password. */
   if (login != NULL)
     {
-      fail (error, _ ("That looks like a server’s address, but does not begin like a URL."));
+      dba_fail_usage (error,
+                      _ ("That looks like a server’s address, but does not begin like a URL."));
       return NULL;
     }
 
@@ -420,7 +408,7 @@ dba_engines_parse_url (const char *url, GError **error)
 
   if (strlen (url) > MAX_URL_BYTES)
     {
-      fail (error, _ ("The URL is longer than %d bytes."), MAX_URL_BYTES);
+      dba_fail_usage (error, _ ("The URL is longer than %d bytes."), MAX_URL_BYTES);
       return NULL;
     }
 
@@ -432,7 +420,7 @@ dba_engines_parse_url (const char *url, GError **error)
   if (engine == NULL)
     {
       scheme[strcspn (scheme, "+")] = '\0';
-      fail (error, _ ("“%s” databases are not supported."), scheme);
+      dba_fail_usage (error, _ ("“%s” databases are not supported."), scheme);
       return NULL;
     }
 

@@ -224,17 +224,6 @@ suggest_kind (const DbaChartSpec *self, const Shapes *shapes)
   return x->n_distinct > FEW_VALUES ? DBA_CHART_LINE : DBA_CHART_BAR;
 }
 
-static gboolean G_GNUC_PRINTF (2, 3) fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-
-  return FALSE;
-}
-
 /* Leaves @choice as it is if @wish is NULL. */
 static gboolean
 read_choice (const char *wish, const char *const *choices, int *choice, GError **error)
@@ -255,7 +244,7 @@ read_choice (const char *wish, const char *const *choices, int *choice, GError *
     }
 
   all = g_strjoinv (", ", (char **) choices);
-  return fail (error, _ ("“%s” is not one of: %s"), wish, all);
+  return dba_fail_usage (error, _ ("“%s” is not one of: %s"), wish, all);
 }
 
 static gboolean
@@ -273,7 +262,8 @@ read_ys (DbaChartSpec *self, JsonObject *wishes, GError **error)
   guint n_names = lone != NULL ? 1 : dba_json_array_get_length (names);
 
   if (n_names > DBA_CHART_MAX_SERIES)
-    return fail (error, _ ("A chart shows at most %d columns of values"), DBA_CHART_MAX_SERIES);
+    return dba_fail_usage (error, _ ("A chart shows at most %d columns of values"),
+                           DBA_CHART_MAX_SERIES);
 
   for (guint i = 0; i < n_names; i++)
     if (!read_choice (lone ?: dba_json_array_get_string (names, i) ?: "",
@@ -290,15 +280,17 @@ check (DbaChartSpec *self, const Shapes *shapes, GError **error)
 
   for (guint i = 0; i < self->n_ys; i++)
     if (!shapes->columns[self->ys[i]].numeric && shapes->columns[self->ys[i]].role != 0)
-      return fail (error, _ ("The column “%s” does not hold numbers"), self->names[self->ys[i]]);
+      return dba_fail_usage (error, _ ("The column “%s” does not hold numbers"),
+                             self->names[self->ys[i]]);
 
   if (self->kind == DBA_CHART_HISTOGRAM && !x->numeric)
-    return fail (error, _ ("A histogram needs numbers, and “%s” does not hold them"),
-                 self->names[self->x]);
+    return dba_fail_usage (error, _ ("A histogram needs numbers, and “%s” does not hold them"),
+                           self->names[self->x]);
   if (self->kind == DBA_CHART_SCATTER && (self->n_ys == 0 || !(x->numeric || x->role == ROLE_TIME)))
-    return fail (error, _ ("A scatter chart needs numbers or times across, and numbers up"));
+    return dba_fail_usage (error,
+                           _ ("A scatter chart needs numbers or times across, and numbers up"));
   if (self->series >= 0 && self->n_ys > 1)
-    return fail (error, _ ("Only one column of values can be split into series"));
+    return dba_fail_usage (error, _ ("Only one column of values can be split into series"));
 
   self->x_is_number = x->numeric;
   if (self->kind != DBA_CHART_PIE && x->role == ROLE_TIME)
@@ -322,8 +314,8 @@ complete (DbaChartSpec *self, const Shapes *shapes, JsonObject *wishes, int kind
   if (self->x < 0)
     self->x = suggest_x (self, shapes, kind);
   if (self->x < 0)
-    return fail (error, kind == OPEN
-                            ? _ ("These rows have no numbers to draw, and nothing to count")
+    return dba_fail_usage (
+        error, kind == OPEN ? _ ("These rows have no numbers to draw, and nothing to count")
                             : _ ("These rows lack the columns for this kind of chart"));
 
   /* Where x repeats, one more label tells its rows apart; with several, it is anyone's guess. */
@@ -337,7 +329,7 @@ complete (DbaChartSpec *self, const Shapes *shapes, JsonObject *wishes, int kind
         self->series >= 0 || kind == DBA_CHART_SCATTER
             || (shapes->columns[self->x].role == ROLE_MEASURE && !shapes->columns[self->x].sorted));
   if (kind == OPEN && shapes->n_rows == 1 && shapes->columns[self->x].role == ROLE_MEASURE)
-    return fail (error, _ ("One row of numbers makes no chart"));
+    return dba_fail_usage (error, _ ("One row of numbers makes no chart"));
 
   self->kind = kind != OPEN ? (DbaChartKind) kind : suggest_kind (self, shapes);
   if (self->kind == DBA_CHART_PIE || self->kind == DBA_CHART_HISTOGRAM)
@@ -361,7 +353,7 @@ dba_chart_spec_init (DbaChartSpec *self, DbaResult *result, JsonObject *wishes, 
   *self = (DbaChartSpec){ .x = DBA_NO_COLUMN, .series = DBA_NO_COLUMN };
   self->names = dba_columns_dup_unique_names (dba_result_get_columns (result), shapes.n_columns);
   if (shapes.n_rows == 0 || shapes.n_columns == 0)
-    return fail (error, _ ("There are no rows to draw"));
+    return dba_fail_usage (error, _ ("There are no rows to draw"));
 
   if (!read_choice (dba_json_get_string (wishes, "kind"), kinds, &kind, error)
       || !read_choice (dba_json_get_string (wishes, "period"), periods, &period, error)

@@ -49,22 +49,11 @@ has_input (Gathered *self, const char *table)
   return FALSE;
 }
 
-static gboolean G_GNUC_PRINTF (2, 3) fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-
-  return FALSE;
-}
-
 static gboolean
 check_room (Gathered *self, GError **error)
 {
   return self->inputs->len < MAX_INPUTS
-         || fail (error, "At most %d tables can be combined.", MAX_INPUTS);
+         || dba_fail_usage (error, "At most %d tables can be combined.", MAX_INPUTS);
 }
 
 static gboolean
@@ -80,11 +69,11 @@ add_source (Gathered *self, JsonObject *source, GError **error)
   if (!check_room (self, error))
     return FALSE;
   if (input.guard == NULL)
-    return fail (error, "There is no database named \"%s\".", database);
+    return dba_fail_usage (error, "There is no database named \"%s\".", database);
   if (!g_regex_match_simple ("^[A-Za-z_][A-Za-z0-9_]*\\z", input.table, 0, 0))
-    return fail (error, "Name a source's table with letters, digits and _ only.");
+    return dba_fail_usage (error, "Name a source's table with letters, digits and _ only.");
   if (has_input (self, input.table))
-    return fail (error, "Two sources are named %s.", input.table);
+    return dba_fail_usage (error, "Two sources are named %s.", input.table);
 
   if ((reading = dba_guard_read (input.guard, &request, self->call->cancellable, error)) == NULL)
     {
@@ -111,10 +100,11 @@ add_result (Gathered *self, const char *table, guint64 number, GError **error)
   if (result == NULL)
     return TRUE;
   if (result->rows == NULL)
-    return fail (error, "The rows of %s were not kept. Run its query again.", table);
+    return dba_fail_usage (error, "The rows of %s were not kept. Run its query again.", table);
   if ((input.guard = find_guard (self->call->context, result->database)) == NULL)
-    return fail (error, "%s is from \"%s\", which is not a database of this conversation.", table,
-                 result->database);
+    return dba_fail_usage (error,
+                           "%s is from \"%s\", which is not a database of this conversation.",
+                           table, result->database);
 
   input.sql = result->sql;
   input.rows = result->rows;
@@ -159,7 +149,8 @@ gather (Gathered *self, GError **error)
       return FALSE;
 
   return self->inputs->len > 0
-         || fail (error, "The statement names no earlier result, and there are no sources.");
+         || dba_fail_usage (error,
+                            "The statement names no earlier result, and there are no sources.");
 }
 
 /* Says where each table came from: to the model with its columns, and to the person in the data. */
@@ -210,11 +201,7 @@ read_combined (const DbaInvocation *call, DbaGuard *guard, GString *text, GError
   table = dba_reading_to_text (reading, dba_tool_context_get_max_bytes (context));
   result->text = g_strconcat (text->str, table, NULL);
 
-  g_free (result->sql);
-  result->sql = g_strdup (reading->sql);
-  result->rows = g_object_ref (reading->rows);
-  g_set_object (&result->model_rows, reading->model_rows);
-  result->masked_columns = g_strdupv (reading->masked_columns);
+  dba_tool_result_set_reading (result, reading);
   return TRUE;
 }
 

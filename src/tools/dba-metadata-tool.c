@@ -28,15 +28,6 @@ add_columns (JsonObject *object, DbaGuard *guard, const DbaTable *table, GString
 }
 
 static void
-set_names (JsonObject *object, const char *member, GPtrArray *names)
-{
-  JsonArray *array = dba_json_add_array (object, member);
-
-  for (guint i = 0; i < names->len; i++)
-    json_array_add_string_element (array, names->pdata[i]);
-}
-
-static void
 add_keys (JsonObject *object, DbaCatalog *catalog, const DbaTable *table, GString *text)
 {
   JsonArray *keys = dba_json_add_array (object, "foreign_keys");
@@ -46,10 +37,10 @@ add_keys (JsonObject *object, DbaCatalog *catalog, const DbaTable *table, GStrin
       const DbaForeignKey *key = table->foreign_keys->pdata[i];
       JsonObject *item = dba_json_array_add_object (keys);
 
-      set_names (item, "columns", key->columns);
+      dba_json_set_strings (item, "columns", key->columns);
       dba_json_set_string (item, "target_schema", key->target_schema);
       dba_json_set_string (item, "target_table", key->target_table);
-      set_names (item, "target_columns", key->target_columns);
+      dba_json_set_strings (item, "target_columns", key->target_columns);
       dba_schema_text_append_key (g_string_append (text, "  "), catalog, table, key);
       g_string_append_c (text, '\n');
     }

@@ -9,25 +9,16 @@
 #include "tools/dba-table-tools.h"
 
 static void
-set_names (JsonObject *object, const char *member, GPtrArray *names)
-{
-  JsonArray *array = dba_json_add_array (object, member);
-
-  for (guint i = 0; i < names->len; i++)
-    json_array_add_string_element (array, names->pdata[i]);
-}
-
-static void
 add_relation (JsonArray *relations, const DbaTable *table, const DbaForeignKey *key)
 {
   JsonObject *relation = dba_json_array_add_object (relations);
 
   dba_json_set_string (relation, "schema", table->schema);
   dba_json_set_string (relation, "table", table->name);
-  set_names (relation, "columns", key->columns);
+  dba_json_set_strings (relation, "columns", key->columns);
   dba_json_set_string (relation, "target_schema", key->target_schema);
   dba_json_set_string (relation, "target_table", key->target_table);
-  set_names (relation, "target_columns", key->target_columns);
+  dba_json_set_strings (relation, "target_columns", key->target_columns);
 }
 
 static const DbaTable *

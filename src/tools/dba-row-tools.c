@@ -55,11 +55,7 @@ read_rows (const DbaInvocation *call, const char *sql, GError **error)
     result->text =
         g_strdup_printf ("The person changed the statement to:\n%s\n\n%s", reading->sql, table);
 
-  g_free (result->sql);
-  result->sql = g_strdup (reading->sql);
-  result->rows = g_object_ref (reading->rows);
-  g_set_object (&result->model_rows, reading->model_rows);
-  result->masked_columns = g_strdupv (reading->masked_columns);
+  dba_tool_result_set_reading (result, reading);
 
   return TRUE;
 }

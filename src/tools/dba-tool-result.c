@@ -39,6 +39,16 @@ dba_tool_result_unref (DbaToolResult *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+void
+dba_tool_result_set_reading (DbaToolResult *self, const DbaReading *reading)
+{
+  g_free (self->sql);
+  self->sql = g_strdup (reading->sql);
+  self->rows = g_object_ref (reading->rows);
+  g_set_object (&self->model_rows, reading->model_rows);
+  self->masked_columns = g_strdupv (reading->masked_columns);
+}
+
 /* json-glib counts references without atomics, so what crosses threads is copied, not shared. */
 static JsonObject *
 copy_object (JsonObject *object)

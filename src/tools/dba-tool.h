@@ -26,6 +26,9 @@ DbaToolResult *dba_tool_result_new (void);
 DbaToolResult *dba_tool_result_ref (DbaToolResult *self);
 void dba_tool_result_unref (DbaToolResult *self);
 
+/* Sets its statement, its rows and what was masked. */
+void dba_tool_result_set_reading (DbaToolResult *self, const DbaReading *reading);
+
 /* The stored form, without the rows. */
 JsonObject *dba_tool_result_to_json (const DbaToolResult *self);
 DbaToolResult *dba_tool_result_from_json (JsonObject *object);

@@ -14,18 +14,12 @@ import pytest
 
 from support.desktop import wait_for
 from support.model_server import call, say
-from support.servers import NotInstalled, find_free_port, find_tool_folder
+from support.servers import find_free_port
+from support.tools import find_python
 
 SUPPORT = Path(__file__).parent.parent / "support"
 SECRET = "s3cr3t-value"
 VERSIONS = {"python-mcp1": "2025-11-25", "python": "2026-07-28"}
-
-
-def find_python(name):
-    try:
-        return str(find_tool_folder(name) / "bin/python")
-    except NotInstalled:
-        return pytest.skip(f"the MCP SDK in “{name}” is not installed")
 
 
 def odd(manner="plain", **more):

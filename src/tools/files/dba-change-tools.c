@@ -27,18 +27,6 @@ target_clear (Target *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Target, target_clear)
 
-G_GNUC_PRINTF (2, 3)
-static gboolean
-fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (DBA_ERROR, DBA_ERROR_USAGE, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
 static gboolean
 target_find (Target *self, const DbaInvocation *call, GError **error)
 {
@@ -52,7 +40,7 @@ target_find (Target *self, const DbaInvocation *call, GError **error)
   self->name = g_filename_display_name (dba_fence_shorten (fence, self->real));
   self->exists = lstat (self->real, &self->info) == 0;
   if (g_str_has_suffix (self->path, "/") || (self->exists && S_ISDIR (self->info.st_mode)))
-    return fail (error, "\"%s\" is a folder.", self->path);
+    return dba_fail_usage (error, "\"%s\" is a folder.", self->path);
 
   return TRUE;
 }
@@ -111,9 +99,9 @@ change (const Target *self, const char *tool, const char *before, const char *af
   g_autofree char *diff = NULL;
 
   if (strlen (after) > DBA_TEXT_FILE_MAX_BYTES)
-    return fail (error, "The file would be larger than 512 KB.");
+    return dba_fail_usage (error, "The file would be larger than 512 KB.");
   if (!g_utf8_validate (after, -1, NULL))
-    return fail (error, "The new text is not UTF-8.");
+    return dba_fail_usage (error, "The new text is not UTF-8.");
 
   diff = dba_text_file_diff (before, after);
   return approve (self, tool, self->exists ? _ ("Change the file %s?") : _ ("Create the file %s?"),
@@ -131,7 +119,8 @@ run_write_file (const DbaInvocation *call, GError **error)
   if (!target_find (&target, call, error))
     return FALSE;
   if (target.exists && !dba_json_get_boolean (call->arguments, "overwrite", FALSE))
-    return fail (error, "\"%s\" already exists. Use edit_file, or set overwrite.", target.path);
+    return dba_fail_usage (error, "\"%s\" already exists. Use edit_file, or set overwrite.",
+                           target.path);
 
   before = target.exists ? dba_text_file_read (target.real, NULL, error) : g_strdup ("");
   if (before == NULL || !change (&target, "write_file", before, content, error))
@@ -176,14 +165,15 @@ run_edit_file (const DbaInvocation *call, GError **error)
   rest = g_strsplit (before, old, -1);
   n_found = MAX (g_strv_length (rest), 1) - 1;
   if (n_found == 0)
-    return fail (error, "old_string is not in the file. It must match exactly, spaces included.");
+    return dba_fail_usage (
+        error, "old_string is not in the file. It must match exactly, spaces included.");
   if (n_found > 1 && !dba_json_get_boolean (call->arguments, "replace_all", FALSE))
-    return fail (error,
-                 "old_string is in the file %u times. Give more of the text round it, or "
-                 "set replace_all.",
-                 n_found);
+    return dba_fail_usage (error,
+                           "old_string is in the file %u times. Give more of the text round it, or "
+                           "set replace_all.",
+                           n_found);
   if (n_found * strlen (new) > DBA_TEXT_FILE_MAX_BYTES)
-    return fail (error, "The file would be larger than 512 KB.");
+    return dba_fail_usage (error, "The file would be larger than 512 KB.");
 
   after = g_strjoinv (new, rest);
   if (!change (&target, "edit_file", before, after, error))
@@ -204,12 +194,12 @@ run_delete_file (const DbaInvocation *call, GError **error)
   if (!target_find (&target, call, error))
     return FALSE;
   if (!target.exists)
-    return fail (error, "\"%s\" does not exist.", target.path);
+    return dba_fail_usage (error, "\"%s\" does not exist.", target.path);
 
   /* What the fence has passed is the link's target, which nobody meant to delete. */
   spelled = dba_reach_dup_absolute (call->context->reach, target.path);
   if (g_file_test (spelled, G_FILE_TEST_IS_SYMLINK))
-    return fail (error, "\"%s\" is a link, and links are not deleted.", target.path);
+    return dba_fail_usage (error, "\"%s\" is a link, and links are not deleted.", target.path);
 
   size = g_format_size (target.info.st_size);
   shown = g_strdup_printf ("%s (%s)", target.real, size);
