@@ -8,8 +8,8 @@ from typing import Any
 
 from gi.repository import Gio, GLib
 
-STATES = {"checked": 4, "editable": 7, "expanded": 10, "focused": 12, "pressed": 20,
-          "selected": 23, "sensitive": 24}
+STATES = {"checked": 4, "editable": 7, "expanded": 10, "focusable": 11, "focused": 12,
+          "pressed": 20, "selected": 23, "sensitive": 24}
 WINDOW_COORDINATES = 1
 
 

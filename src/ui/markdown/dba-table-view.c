@@ -166,6 +166,7 @@ dba_table_view_init (DbaTableView *self)
                                  gtk_custom_layout_new (NULL, measure_cells, allocate_cells));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy", GTK_POLICY_NEVER,
                                  "child", self->cells, NULL);
+  gtk_widget_set_direction (self->scroller, GTK_TEXT_DIR_LTR);
   gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
 }
@@ -183,6 +184,8 @@ dba_table_view_new (DbaBlock *block)
 
       gtk_label_set_xalign (GTK_LABEL (label),
                             g_array_index (block->columns, DbaBlockColumn, i % n_columns).xalign);
+      /* As in the grid, the columns run from left to right in every language. */
+      gtk_widget_set_direction (label, GTK_TEXT_DIR_LTR);
       /* Within the least that fit_columns() gives. */
       if (gtk_label_get_width_chars (GTK_LABEL (label)) > 0)
         gtk_label_set_width_chars (GTK_LABEL (label), MIN_COLUMN_CHARS - 2);

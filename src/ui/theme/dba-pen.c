@@ -1,5 +1,6 @@
 #include "ui/theme/dba-pen.h"
 
+#include <adwaita.h>
 #include <math.h>
 
 #define SCREEN_DPI 96.0
@@ -13,6 +14,7 @@ dba_ink_init (DbaInk *self, GtkWidget *widget)
   double dpi = pango_cairo_context_get_resolution (context);
 
   *self = (DbaInk){ 0 };
+  self->high_contrast = adw_style_manager_get_high_contrast (adw_style_manager_get_default ());
   gtk_style_context_lookup_color (style, "view_bg_color", &self->background);
   gtk_style_context_lookup_color (style, "view_fg_color", &self->text);
   gtk_style_context_lookup_color (style, "accent_color", &self->accent);
@@ -68,6 +70,10 @@ dba_pen_free (DbaPen *self)
 void
 dba_pen_set_color (DbaPen *self, const GdkRGBA *color, double alpha)
 {
+  /* Dim words and outlines grow darker; fainter washes lie behind words, and stay as they are. */
+  if (self->ink->high_contrast && color == &self->ink->text && alpha >= 0.2)
+    alpha = (1 + alpha) / 2;
+
   cairo_set_source_rgba (self->cr, color->red, color->green, color->blue, color->alpha * alpha);
 }
 

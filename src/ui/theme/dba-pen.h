@@ -13,6 +13,7 @@ typedef struct
   GdkRGBA raised;
   GdkRGBA series[DBA_N_SERIES_COLORS];
   char family[64];
+  gboolean high_contrast;
   double text_size; /* in pixels */
 } DbaInk;
 

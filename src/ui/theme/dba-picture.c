@@ -248,6 +248,7 @@ is_current (DbaPainter *self)
          && last->height == MAX (gtk_widget_get_height (self->widget), 1)
          && gdk_rgba_equal (&ink.background, &last->ink.background)
          && gdk_rgba_equal (&ink.accent, &last->ink.accent) && ink.text_size == last->ink.text_size
+         && ink.high_contrast == last->ink.high_contrast
          && g_str_equal (ink.family, last->ink.family);
 }
 

@@ -574,6 +574,7 @@ dba_query_page_init (DbaQueryPage *self)
   const char *changes[] = { "changed", "modified-changed", "file-changed" };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  dba_ui_label_parts (self->run_button);
   dba_output_view_invite (self->output, "query.fix-error");
   self->plan_bin = dba_output_view_offer_plan (self->output);
   g_signal_connect_object (self->plan_bin, "map", G_CALLBACK (ensure_plan), self,
