@@ -64,6 +64,17 @@ def environment(tmp_path, closed_port):
 
 
 @pytest.fixture
+def german(environment):
+    """Has the program speak German, and write its numbers with a decimal comma."""
+    if "DBA_LOCALES" not in os.environ:
+        pytest.skip("DBA_LOCALES names no folder that holds de_DE.UTF-8")
+    # glibc's newlocale() leaks wherever LOCPATH is set.
+    environment.update(LANG="de_DE.UTF-8", LOCPATH=os.environ["DBA_LOCALES"],
+                       TEXTDOMAINDIR=str(BINARY.parent.parent / "po"),
+                       ASAN_OPTIONS="detect_leaks=0")
+
+
+@pytest.fixture
 def dbagent(environment, tmp_path):
     """Runs a command in the scratch folder, and checks its exit status unless that is None."""
     def run(*arguments, status=0, input="", timeout=120):

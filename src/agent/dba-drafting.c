@@ -292,9 +292,11 @@ answer (Drafting *self, const DbaToolResult *result, GError **error)
 static void
 announce (Drafting *self, const DbaToolResult *winner, guint n_votes)
 {
-  g_autofree char *reason =
-      n_votes > 1 ? g_strdup_printf (_ ("%u of %u queries agree."), n_votes, self->results->len)
-                  : g_strdup (_ ("No later query did better, so this one stands."));
+  g_autofree char *reason = n_votes > 1
+                                ? g_strdup_printf (ngettext ("%u of %u queries agrees.",
+                                                             "%u of %u queries agree.", n_votes),
+                                                   n_votes, self->results->len)
+                                : g_strdup (_ ("No later query did better, so this one stands."));
 
   dba_loop_add_result (self->loop, add_own_query (self, reason, winner->sql),
                        dba_tool_result_ref ((DbaToolResult *) winner), g_get_monotonic_time ());

@@ -336,7 +336,10 @@ choose_tables (const Gathering *self, DbaCatalog *catalog)
 
   if (tables->len > MAX_DESCRIBED_TABLES)
     {
-      warn (self, _ ("Only the first %d of %'u tables are described. The data dictionary has all."),
+      warn (self,
+            ngettext ("Only the first %d of %'u table are described. The data dictionary has all.",
+                      "Only the first %d of %'u tables are described. The data dictionary has all.",
+                      tables->len),
             MAX_DESCRIBED_TABLES, tables->len);
       g_ptr_array_set_size (tables, MAX_DESCRIBED_TABLES);
     }

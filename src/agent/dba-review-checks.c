@@ -254,9 +254,13 @@ check_cut_off (Check *self, guint index)
     return FALSE;
 
   if (whole)
-    message = g_strdup_printf (_ ("The model read only %'lu of the %'lu rows. What the answer says "
-                                  "may not hold for the rest."),
-                               n_read, n_rows);
+    message = g_strdup_printf (
+        ngettext ("The model read only %'lu of the %'lu row. What the answer says may not hold for "
+                  "the rest.",
+                  "The model read only %'lu of the %'lu rows. What the answer says "
+                  "may not hold for the rest.",
+                  n_rows),
+        n_read, n_rows);
   else
     message =
         g_strdup_printf (ngettext ("The result was cut off after %'lu row, and the model read "

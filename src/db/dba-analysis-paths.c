@@ -276,7 +276,8 @@ check_is_column (const Path *self, DbaLevel *level)
   if (self->is_column || trace->error != NULL || trace->expanding != NULL)
     return;
 
-  g_set_error (&trace->error, DBA_ERROR, DBA_ERROR_QUERY, _ ("no such column: %s"),
+  /* SQLite's own words, untranslated, by which the editor finds the name in the statement. */
+  g_set_error (&trace->error, DBA_ERROR, DBA_ERROR_QUERY, "no such column: %s",
                self->node->function);
   dba_error_set_hint (
       &trace->error,

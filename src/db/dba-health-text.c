@@ -119,8 +119,10 @@ append_table (GString *text, DbaResult *rows, const char *format)
   table = dba_result_to_string (first, dba_format_find (format), NULL);
   g_string_append (text, table);
   if (n_rows > MAX_ROWS)
-    g_string_append_printf (text, _ ("These are the first %u of %'u rows.\n"), MAX_ROWS,
-                            (guint) n_rows);
+    g_string_append_printf (text,
+                            ngettext ("These are the first %u of %'u row.\n",
+                                      "These are the first %u of %'u rows.\n", n_rows),
+                            MAX_ROWS, (guint) n_rows);
 }
 
 static void

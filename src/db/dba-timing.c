@@ -116,5 +116,7 @@ dba_timing_dup_figure (const DbaTiming *self)
   if (self->n_runs == 1)
     return g_strdup_printf (_ ("%s (one run)"), time);
 
-  return g_strdup_printf (_ ("%s (median of %u runs)"), time, self->n_runs);
+  return g_strdup_printf (
+      ngettext ("%s (median of %u run)", "%s (median of %u runs)", self->n_runs), time,
+      self->n_runs);
 }

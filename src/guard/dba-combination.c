@@ -21,10 +21,13 @@ check_whole (const DbaInput *input, GError **error)
   if (dba_result_get_state (input->rows) == DBA_RESULT_COMPLETE)
     return TRUE;
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-               _ ("%s, from “%s”, is cut off after %lu rows, so a total of it would be wrong"),
-               input->table, dba_guard_get_name (input->guard),
-               (gulong) dba_result_get_n_rows (input->rows));
+  g_set_error (
+      error, DBA_ERROR, DBA_ERROR_USAGE,
+      ngettext ("%s, from “%s”, is cut off after %lu row, so a total of it would be wrong",
+                "%s, from “%s”, is cut off after %lu rows, so a total of it would be wrong",
+                dba_result_get_n_rows (input->rows)),
+      input->table, dba_guard_get_name (input->guard),
+      (gulong) dba_result_get_n_rows (input->rows));
   return FALSE;
 }
 

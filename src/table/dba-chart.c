@@ -293,12 +293,18 @@ reduce (Builder *self)
   self->thinned = self->samples->len > MAX_DOTS;
   if (self->thinned && self->spec.kind == DBA_CHART_SCATTER)
     {
-      add_note (self, _ ("An even sample of %'u of the %'u points."), MAX_DOTS, self->samples->len);
+      add_note (self,
+                ngettext ("An even sample of %'u of the %'u point.",
+                          "An even sample of %'u of the %'u points.", self->samples->len),
+                MAX_DOTS, self->samples->len);
       dba_samples_keep_evenly (self->samples, MAX_DOTS);
     }
   else if (self->thinned)
     {
-      add_note (self, _ ("The highs and lows of %'u points."), self->samples->len);
+      add_note (self,
+                ngettext ("The highs and lows of %'u point.", "The highs and lows of %'u points.",
+                          self->samples->len),
+                self->samples->len);
       dba_samples_keep_extremes (self->samples, N_LINE_SPANS, self->spec.mean);
     }
 }

@@ -63,10 +63,14 @@ run_data_dictionary (const DbaInvocation *call, GError **error)
     dba_dictionary_append_opening (dictionary, text);
   n_written = append_tables (call, text, dictionary, tables);
   if (n_written < tables->len)
-    g_string_append_printf (text,
-                            _ ("Only the first %u of %u tables fit here; name others to read them. "
-                               "The window and “dbagent dictionary” show them all.\n"),
-                            n_written, tables->len);
+    g_string_append_printf (
+        text,
+        ngettext ("Only the first %u of %u table fit here; name others to read them. The window "
+                  "and “dbagent dictionary” show them all.\n",
+                  "Only the first %u of %u tables fit here; name others to read them. "
+                  "The window and “dbagent dictionary” show them all.\n",
+                  tables->len),
+        n_written, tables->len);
 
   data = call->result->data = json_object_new ();
   dba_json_set_string (data, "markdown", text->str);

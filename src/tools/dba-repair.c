@@ -274,13 +274,14 @@ advise_on_value (Repair *self, guint index, const char *literal, gboolean failed
     append_values (self, table, column->name, near->len > 0 ? near : values);
 }
 
-/* Engines quote what they stumbled on, or put it last: "no such column: t.name". */
+/* Engines quote what they stumbled on, in the marks of their language or ours, or put it last:
+ * "no such column: t.name". */
 static gboolean
 blames (const char *message, const char *name)
 {
   g_autofree char *escaped = g_regex_escape_string (name, -1);
   g_autofree char *pattern =
-      g_strdup_printf ("(?:[\"'`“.]|: )%s(?:[\"'`”]|$| does not exist| at \\[)", escaped);
+      g_strdup_printf ("(?:[\"'`“„»«.]|: )%s(?:[\"'`”“«»]|$| does not exist| at \\[)", escaped);
 
   return g_utf8_validate (pattern, -1, NULL)
          && g_regex_match_simple (pattern, message, G_REGEX_CASELESS, 0);

@@ -40,7 +40,8 @@ read_indexes (DbaPlanNode *node, JsonArray *indexes)
       gint64 before = dba_json_get_int (index, "Initial Granules", 0);
       gint64 after = dba_json_get_int (index, "Selected Granules", before);
       g_autofree char *granules =
-          g_strdup_printf (_ ("%'ld of %'ld granules"), (long) after, (long) before);
+          g_strdup_printf (ngettext ("%'ld of %'ld granule", "%'ld of %'ld granules", before),
+                           (long) after, (long) before);
 
       dba_plan_add_detail (node->details, name ?: "Index", granules);
       node->estimated_rows = (double) after * GRANULE_ROWS;

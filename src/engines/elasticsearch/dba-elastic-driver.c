@@ -185,8 +185,11 @@ check_items (DbaJsonSpan items, DbaRun *run, GError **error)
     return TRUE;
 
   dba_elastic_fail (first, error);
-  dba_error_set_hint (error, _ ("%u of the %u items failed. The others were stored."), n_failed,
-                      (guint) run->n_affected);
+  dba_error_set_hint (error,
+                      ngettext ("%u of the %u item failed. The others were stored.",
+                                "%u of the %u items failed. The others were stored.",
+                                run->n_affected),
+                      n_failed, (guint) run->n_affected);
   return FALSE;
 }
 
