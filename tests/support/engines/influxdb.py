@@ -30,7 +30,11 @@ def send(port: int, statement: str) -> None:
     request = urllib.request.Request(f"http://127.0.0.1:{port}/query",
                                      urllib.parse.urlencode({"q": statement}).encode(),
                                      {"Authorization": f"Basic {key}"})
-    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+
+    # The status comes before the statement has run.
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        said = reply.read()
+    assert b"error" not in said, said
 
 
 def start(servers: Servers) -> dict[str, str]:
