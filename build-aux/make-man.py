@@ -30,7 +30,8 @@ def main(program: str, template: str) -> None:
     page = Path(template).read_text(encoding="utf-8")
     page = page.replace("@VERSION@", run(program, "--version").split()[1])
     page = page.replace("@COMMANDS@", "\n".join(write_entry(*entry) for entry in commands))
-    page = page.replace("@OPTIONS@", "\n".join(write_entry(*options[key]) for key in sorted(options)))
+    page = page.replace("@OPTIONS@",
+                        "\n".join(write_entry(*options[key]) for key in sorted(options)))
     sys.stdout.buffer.write(page.encode())
 
 

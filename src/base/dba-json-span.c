@@ -397,11 +397,13 @@ dba_json_span_get_text (DbaJsonSpan self, GString *scratch, gsize *length)
 gboolean
 dba_json_span_equals (DbaJsonSpan self, const char *text)
 {
-  g_autoptr (GString) scratch = has_escapes (self) ? g_string_new (NULL) : NULL;
-  gsize length = 0;
-  const char *own = dba_json_span_get_text (self, scratch, &length);
+  g_autoptr (GString) scratch = NULL;
+  DbaJsonSpan own = strip_quotes (self);
 
-  return self.length > 0 && length == strlen (text) && memcmp (own, text, length) == 0;
+  if (has_escapes (self))
+    own.text = dba_json_span_get_text (self, scratch = g_string_new (NULL), &own.length);
+
+  return self.length > 0 && own.length == strlen (text) && memcmp (own.text, text, own.length) == 0;
 }
 
 char *

@@ -37,8 +37,8 @@ def test_completion(dbagent, binary, environment, shop, line, offers):
 def test_the_man_page_has_every_command_and_option(built):
     done = subprocess.run(["man", "--warnings", "-l", built / "dbagent.1"], capture_output=True,
                           text=True, env={"LANG": "C.UTF-8", "MANWIDTH": "200", "PATH": "/usr/bin"})
-    commands = re.findall(r'^  { "([a-z ]+)",', (SOURCE / "src/cli/dba-commands.c").read_text(), re.M)
-    options = re.findall(r'^  { "([a-z-]+)",', (SOURCE / "src/cli/dba-options.c").read_text(), re.M)
+    commands, options = (re.findall(r'^  { "([a-z -]+)",', (SOURCE / path).read_text(), re.M)
+                         for path in ("src/cli/dba-commands.c", "src/cli/dba-options.c"))
 
     assert done.stderr == "" and len(commands) > 30 and len(options) > 30
     assert [name for name in commands + [f"--{option}" for option in options]

@@ -106,7 +106,7 @@ def test_settings_errors_and_cancelling(python, shop, model):
 
 def test_only_the_header_is_exported(installed):
     header = (SOURCE / "src/library/dbagent.h").read_text()
-    exported = {line.split()[-1] for line in run("nm", "-D", "--defined-only", installed).splitlines()}
+    exported = set(run("nm", "-D", "--defined-only", "--just-symbols", installed).split())
 
     assert exported == set(re.findall(r"\b(db_agent_\w+) \(", header))
     assert "libgtk" not in run("ldd", installed)

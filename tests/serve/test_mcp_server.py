@@ -51,7 +51,8 @@ def get_text(result):
 @pytest.mark.parametrize("line, version", [("python-mcp1", "2025-11-25"), ("python", "2026-07-28")])
 def test_the_official_client(binary, environment, shop, line, version):
     calls = [["execute_database_query", {"query": EMAILS, "params": {"last": 2}}],
-             ["query", {"sql": "SELECT * FROM orders"}], ["query", {"sql": "DELETE FROM customers"}],
+             ["query", {"sql": "SELECT * FROM orders"}],
+             ["query", {"sql": "DELETE FROM customers"}],
              ["get_database_metadata", {}], ["validate_database_query", {"query": "SELECT nope"}]]
     done = subprocess.run([find_python(line), "-I", CALLER, json.dumps(calls), binary,
                            "mcp", "serve", "--db", shop, "--scope", "customers"],

@@ -240,7 +240,7 @@ open_address (Sqlite *self, const DbaAddress *address, GError **error)
 
   if (g_str_equal (path, ":memory:"))
     return try_open (self, path, "") == SQLITE_OK || fail (self, NULL, error);
-  if (dba_sheet_is_path (path))
+  if (address->database != NULL && dba_sheet_is_path (path))
     return open_sheet (self, address, error);
 
   return (dba_sqlite_is_memory (address) ? open_memory : open_file) (self, path, error);
