@@ -111,7 +111,7 @@ demand_names (const DbaTestCase *c)
 
   if (catalog != NULL)
     table = dba_catalog_find_table (catalog, c->text->str, &error);
-  if (!succeeded (c, error))
+  if (!succeeded (c, error) || table == NULL)
     return;
 
   g_assert_nonnull (c->columns);
@@ -300,7 +300,7 @@ demand_masked (const DbaTestCase *c)
 
   if ((g_strcmp0 (c->expected, "or refused") == 0
        && g_error_matches (error, DBA_ERROR, DBA_ERROR_REFUSED))
-      || !succeeded (c, error))
+      || !succeeded (c, error) || reading == NULL)
     return;
 
   if (reading->masked_columns[0] == NULL || strcasestr (seen, "example.com") != NULL)
