@@ -61,6 +61,7 @@ def test_switches_folder_and_approvals(launch, shop, model, tmp_path):
     window.click("Approve")
     window.find(containing="The guard does not cover commands")
     window.click("Deny")
+    window.find("Refused")
     window.find(containing="wc -l", within=window.find("Approval Needed"))
     window.click("Approve")
     window.find(containing="Mended.")
