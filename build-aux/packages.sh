@@ -17,8 +17,9 @@ test_packages=(
   appstream at-spi2-core clickhouse-server dbus-daemon desktop-file-utils flatpak-builder
   fonts-dejavu-core gnome-keyring imagemagick influxdb libsqliteodbc locales man-db mariadb-client
   mariadb-server odbc-postgresql openbox openssh-server openssl postgresql postgresql-15-hypopg
-  python3-gi python3-openpyxl python3-pandas python3-pytest python3-pytest-xdist python3-venv
-  python3-xlib redis-server sqlite3 tdsodbc x11-utils xauth xclip xdotool xvfb yelp-tools
+  python3-gi python3-openpyxl python3-pandas python3-pytest python3-pytest-rerunfailures
+  python3-pytest-xdist python3-venv python3-xlib redis-server sqlite3 tdsodbc x11-utils xauth xclip
+  xdotool xvfb yelp-tools
 )
 
 # shellcheck disable=SC2034

@@ -13,7 +13,10 @@ BLUE, ORANGE = "#3584e4", "#ff7800"
 def show_chart(window, sql, rows):
     window.activate("win.run-sql", repr(sql))
     window.find(containing=rows)
-    window.point(window.find("Chart", "tab"))
+
+    # The tab moves while the pane slides open.
+    tab = window.find("Chart", "tab")
+    window.wait(lambda: tab.has("selected") or window.point(tab), "the chart's page")
 
 
 def choose(window, menu, item):

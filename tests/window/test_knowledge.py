@@ -48,6 +48,7 @@ def test_what_is_taught_reaches_the_model(launch, dbagent, shop, model, tmp_path
     window.point(window.find("orders", "tree item"), button=3)
     window.click("Add Note…")
     save(window, Note="One row a sale")
+    window.find("One row a sale", "label")
     window.click("Edit", within=window.find("orders", "list item"))
     save(window, Note="One row a checkout")
     window.find("One row a checkout", "label")
