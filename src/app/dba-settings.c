@@ -389,14 +389,6 @@ dba_settings_get_config_path (DbaSettings *self)
 }
 
 gboolean
-dba_settings_is_folder_trusted (DbaSettings *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  return self->config->trusted;
-}
-
-gboolean
 dba_settings_trust_folder (DbaSettings *self, gboolean trusted, GError **error)
 {
   g_return_val_if_fail (self->folder != NULL, FALSE);

@@ -68,7 +68,6 @@ const char *dba_settings_get_folder (DbaSettings *self);
 
 /* The file that was named in place of the folder's dbagent.toml, or NULL. */
 const char *dba_settings_get_config_path (DbaSettings *self);
-gboolean dba_settings_is_folder_trusted (DbaSettings *self);
 
 /* Blocks. Takes effect now, and is remembered. */
 gboolean dba_settings_trust_folder (DbaSettings *self, gboolean trusted, GError **error);

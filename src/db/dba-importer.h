@@ -55,9 +55,5 @@ struct _DbaImporter
   gboolean (*load) (DbaLoad *load, GError **error);
 };
 
-/* A load() for an engine without a bulk path: INSERT ... VALUES (?, ?), (?, ?) with at most
- * @max_rows rows and @max_parameters parameters in a statement. */
-gboolean dba_load_by_inserts (DbaLoad *self, guint max_rows, guint max_parameters, GError **error);
-
 /* Runs a statement that gives no rows in the load's session. */
 gboolean dba_load_run (DbaLoad *self, const char *sql, GError **error);

@@ -34,12 +34,6 @@ dba_skills_new (void)
   return self;
 }
 
-DbaSkills *
-dba_skills_ref (DbaSkills *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear (gpointer data)
 {

@@ -13,7 +13,6 @@ struct _DbaSkills
 
 /* With the bundled ones. */
 DbaSkills *dba_skills_new (void);
-DbaSkills *dba_skills_ref (DbaSkills *self);
 void dba_skills_unref (DbaSkills *self);
 
 /* Takes @skill, in the place of any of that name. */

@@ -72,12 +72,3 @@ dba_result_preview_new (DbaResult *result, guint max_rows)
 
   return GTK_WIDGET (self);
 }
-
-void
-dba_result_preview_select_cell (GtkWidget *preview, guint row, guint column)
-{
-  DbaResultPreview *self = DBA_RESULT_PREVIEW (preview);
-
-  if (row < self->max_rows)
-    dba_grid_select_cell (self->grid, row, column);
-}

@@ -20,6 +20,5 @@ void dba_result_view_set_result (DbaResultView *self, DbaResult *result, DbaGuar
 GtkWidget *dba_result_preview_new (DbaResult *result, guint max_rows);
 
 /* Puts the cursor on a cell and scrolls to it. @row counts from 0 in the result's own order, so any
- * sort or filter is taken off first. A preview ignores a row that it does not show. */
+ * sort or filter is taken off first. */
 void dba_result_view_select_cell (DbaResultView *self, guint row, guint column);
-void dba_result_preview_select_cell (GtkWidget *preview, guint row, guint column);
