@@ -11,8 +11,9 @@
 
 #define DBA_KEEP_ALL G_MAXUINT
 
-/* dba-chat-pane.c is the widget, dba-chat-pane-turns.c runs its turns and commands, and
- * dba-chat-pane-results.c sends what they gave to the workspace. */
+/* dba-chat-pane.c is the widget, dba-chat-pane-actions.c has what the person can do in it,
+ * dba-chat-pane-turns.c runs its turns and commands, and dba-chat-pane-results.c sends what they
+ * gave to the workspace. */
 struct _DbaChatPane
 {
   AdwBin parent_instance;
@@ -50,6 +51,10 @@ struct _DbaChatPane
 
 /* Brings the actions, the title and the status line up to date. */
 void dba_chat_pane_update (DbaChatPane *self);
+void dba_chat_pane_install_actions (GtkWidgetClass *widget_class);
+void dba_chat_pane_update_actions (DbaChatPane *self);
+void dba_chat_pane_end_edit (DbaChatPane *self);
+
 gboolean dba_chat_pane_is_busy (DbaChatPane *self);
 
 /* @question may be NULL, to carry on from the first @n_kept steps. @role may be NULL too. */
