@@ -69,8 +69,12 @@ foreach name : ['catalog', 'chat', 'guard', 'plan', 'search']
              dependencies: [support_dep, ui_dep], build_by_default: false)
 endforeach
 
-# These link only with clang; see build-aux/fuzz.
-foreach name : ['dialects', 'lexer', 'plan', 'url']
-  executable(f'fuzz-@name@', f'fuzz/fuzz-@name@.c', dependencies: [support_dep, core_dep],
-             link_args: '-fsanitize=fuzzer', build_by_default: false)
+# These link only with clang; see build-aux/fuzz. Each has the sources that it needs of the window's.
+markdown_sources = files('../src/ui/markdown/dba-markdown.c', '../src/ui/markdown/dba-marks.c',
+                         '../src/ui/markdown/dba-markdown-inline.c')
+foreach name : ['answer', 'csv', 'dialects', 'editor', 'files', 'influx', 'json', 'lexer', 'mongodb',
+                'plan', 'reply', 'url']
+  executable(f'fuzz-@name@', f'fuzz/fuzz-@name@.c', name == 'answer' ? markdown_sources : [],
+             dependencies: [support_dep, core_dep], link_args: '-fsanitize=fuzzer',
+             build_by_default: false)
 endforeach

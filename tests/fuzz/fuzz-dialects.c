@@ -1,10 +1,7 @@
 /* A libFuzzer target for the strict grammars, and the analysis that stands on them. */
 
+#include "fuzz.h"
 #include "support/test-sql-properties.h"
-
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)

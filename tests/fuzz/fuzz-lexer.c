@@ -1,10 +1,7 @@
 /* A libFuzzer target for the SQL lexer, and the splitter and parser that stand on it. */
 
+#include "fuzz.h"
 #include "support/test-sql-properties.h"
-
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)

@@ -3,10 +3,7 @@
 
 #include "app/dba-plan-file.h"
 #include "base/dba-json.h"
-
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)

@@ -2,10 +2,7 @@
  * back as the same database, and has no password. */
 
 #include "engines/dba-engines.h"
-
-#include <stdint.h>
-
-int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static void
 check_saved_form (const DbaAddress *address)

@@ -1,0 +1,1 @@
+ CREATE UNIQUE INDEX IF NOT EXISTS i ON s.t (a DESC, lower(b) COLLATE "C") WHERE c > 1
