@@ -19,7 +19,7 @@ test_packages=(
   mariadb-server odbc-postgresql openbox openssh-server openssl postgresql postgresql-15-hypopg
   python3-gi python3-openpyxl python3-pandas python3-pytest python3-pytest-rerunfailures
   python3-pytest-xdist python3-venv python3-xlib redis-server sqlite3 tdsodbc x11-utils xauth xclip
-  xdotool xvfb yelp-tools
+  xdotool xvfb yelp-tools zsh
 )
 
 # shellcheck disable=SC2034
