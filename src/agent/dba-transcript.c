@@ -1,6 +1,7 @@
 #include "agent/dba-transcript.h"
 
 #include "agent/dba-prompt.h"
+#include "base/dba-excerpt.h"
 
 #include <string.h>
 
@@ -166,10 +167,10 @@ dba_transcript_to_messages (GPtrArray *history, gboolean as_text)
 static void
 append_brief (GString *out, const char *label, const char *text, glong max_chars)
 {
-  g_autofree char *brief = g_utf8_substring (text, 0, MIN (max_chars, g_utf8_strlen (text, -1)));
+  g_autofree char *brief = dba_excerpt (text, max_chars);
 
   if (*text != '\0')
-    g_string_append_printf (out, "%s: %s%s\n", label, brief, g_str_equal (brief, text) ? "" : "…");
+    g_string_append_printf (out, "%s: %s\n", label, brief);
 }
 
 /* From the messages alone: a step's result has rows that are not masked. */

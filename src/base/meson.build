@@ -2,6 +2,7 @@ core_sources += files(
   'dba-deadline.c',
   'dba-error.c',
   'dba-event-stream.c',
+  'dba-excerpt.c',
   'dba-files.c',
   'dba-http.c',
   'dba-json-span.c',

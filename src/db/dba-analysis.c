@@ -1,6 +1,7 @@
 #include "db/dba-analysis-private.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -76,9 +77,13 @@ check_parameters (const DbaTokens *tokens, GError **error)
       /* a[1 :n] is a slice on PostgreSQL, whose parser judges for itself. */
       if (token->kind == DBA_TOKEN_PARAMETER
           && (*token->start != ':' || tokens->dialect->sigil_parameters))
-        return dba_analysis_refuse (error, _ ("Write the value into the statement."),
-                                    _ ("The parameter %.*s has no value"),
-                                    (int) MIN (token->length, 40), token->start);
+        {
+          g_autofree char *name = dba_tokens_dup_text (tokens, i, i + 1);
+          g_autofree char *shown = dba_excerpt (name, DBA_EXCERPT_NAME);
+
+          return dba_analysis_refuse (error, _ ("Write the value into the statement."),
+                                      _ ("The parameter %s has no value"), shown);
+        }
     }
 
   return TRUE;

@@ -2,6 +2,7 @@
 
 #include "db/dba-plan-words.h"
 
+#include "base/dba-excerpt.h"
 #include "table/dba-chart-scale.h"
 
 #include <glib/gi18n.h>
@@ -90,16 +91,11 @@ append_figure (GString *text, const char *format, char *(*spell) (double), doubl
 static void
 append_condition (GString *text, int indent, const char *name, const char *condition)
 {
-  g_autofree char *part = NULL;
-  glong length = g_utf8_strlen (condition ?: "", -1);
+  g_autofree char *part = dba_excerpt (condition ?: "", MAX_CONDITION_CHARS);
 
-  if (length == 0)
-    return;
-
-  part = g_strdelimit (g_utf8_substring (condition, 0, MIN (length, MAX_CONDITION_CHARS)), "\r\n",
-                       ' ');
-  g_string_append_printf (text, "%*s%s: %s%s\n", indent + 4, "", name, part,
-                          length > MAX_CONDITION_CHARS ? "…" : "");
+  if (*part != '\0')
+    g_string_append_printf (text, "%*s%s: %s\n", indent + 4, "", name,
+                            g_strdelimit (part, "\r\n", ' '));
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "sql/dba-index-spec.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -305,7 +306,7 @@ static void
 refuse (Parser *self, GError **error)
 {
   g_autofree char *text = dba_tokens_dup_text (self->tokens, self->at, self->at + 2);
-  g_autofree char *place = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), 40));
+  g_autofree char *place = dba_excerpt (text, DBA_EXCERPT_NAME);
 
   if (*place == '\0')
     g_set_error_literal (error, DBA_ERROR, DBA_ERROR_REFUSED,

@@ -3,6 +3,7 @@
 #include "engines/bigquery/dba-bigquery.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "base/dba-http.h"
 #include "base/dba-json.h"
 
@@ -69,9 +70,13 @@ dba_bigquery_load_credentials (const char *path, GError **error)
     g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
                  _ ("“%s” is not a whole file of Google credentials"), path);
   else
-    g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                 _ ("“%s” holds credentials of the type “%.40s”, which is not supported"), path,
-                 type);
+    {
+      g_autofree char *shown = dba_excerpt (type, DBA_EXCERPT_NAME);
+
+      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
+                   _ ("“%s” holds credentials of the type “%s”, which is not supported"), path,
+                   shown);
+    }
 
   dba_error_set_hint (error, _ ("Use a service account’s JSON key, or run “gcloud auth "
                                 "application-default login”."));

@@ -1,5 +1,6 @@
 #include "engines/elasticsearch/dba-elastic-rules.h"
 
+#include "base/dba-excerpt.h"
 #include "db/dba-analyzer.h"
 
 #include <glib/gi18n.h>
@@ -23,11 +24,13 @@ is_under (const char *list, const char *word, const char *heading)
 static gboolean
 refuse_key (const char *key, GError **error)
 {
+  g_autofree char *shown = dba_excerpt (key, DBA_EXCERPT_NAME);
+
   return dba_analysis_refuse (
       error,
       _ ("Use the queries and aggregations that read fields directly. Scripts and look-ups in "
          "other indices are for the person to run in the editor."),
-      _ ("“%.60s” is not allowed in the agent's searches"), key);
+      _ ("“%s” is not allowed in the agent's searches"), shown);
 }
 
 /* Anything that is neither a query nor an aggregation, though it may hold a query. */
@@ -224,6 +227,8 @@ check_aggregations (DbaElasticUse *self, DbaJsonSpan all, GError **error)
 static gboolean
 check_member (DbaElasticUse *self, const char *key, DbaJsonSpan value, GError **error)
 {
+  g_autofree char *shown = dba_excerpt (key, DBA_EXCERPT_NAME);
+
   if (holds_aggregations (key))
     return check_aggregations (self, value, error);
   if (g_str_equal (key, "query") || g_str_equal (key, "post_filter"))
@@ -236,7 +241,7 @@ check_member (DbaElasticUse *self, const char *key, DbaJsonSpan value, GError **
   return dba_analysis_refuse (error,
                               _ ("A search has index, query, aggs, size, from, sort, _source, "
                                  "fields and highlight. Conditions go inside its query."),
-                              _ ("“%.60s” is not allowed in the agent's searches"), key);
+                              _ ("“%s” is not allowed in the agent's searches"), shown);
 }
 
 DbaElasticUse *

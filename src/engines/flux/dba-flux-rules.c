@@ -4,6 +4,7 @@
 #include "engines/flux/dba-flux-rules.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "db/dba-analyzer.h"
 #include "engines/flux/dba-flux-tokens.h"
 
@@ -93,6 +94,7 @@ static gboolean
 check_import (Checker *self, guint at)
 {
   g_autofree char *path = dba_flux_dup_name (self->tokens, at + 1);
+  g_autofree char *shown = dba_excerpt (path ?: "", DBA_EXCERPT_NAME);
 
   if (path == NULL || !dba_flux_match (self->tokens, at + 1, "TEXT"))
     return refuse_text (self, at + 1, _ ("Import a package under its own name."));
@@ -100,8 +102,8 @@ check_import (Checker *self, guint at)
     return dba_analysis_refuse (self->error,
                                 _ ("Use array, date, dict, interpolate, join, math, regexp, "
                                    "strings, timezone or types."),
-                                _ ("The package “%.60s” is not known to be free of side effects"),
-                                path);
+                                _ ("The package “%s” is not known to be free of side effects"),
+                                shown);
 
   g_hash_table_add (self->imported, g_path_get_basename (path));
   return TRUE;
@@ -152,8 +154,9 @@ static gboolean
 fail_undefined (Checker *self, guint at, const char *name)
 {
   const char *start = dba_tokens_get (self->tokens, at)->start;
+  g_autofree char *shown = dba_excerpt (name, DBA_EXCERPT_NAME);
 
-  g_set_error (self->error, DBA_ERROR, DBA_ERROR_QUERY, _ ("“%.60s” is not defined"), name);
+  g_set_error (self->error, DBA_ERROR, DBA_ERROR_QUERY, _ ("“%s” is not defined"), shown);
   dba_error_set_details (self->error, NULL,
                          g_utf8_pointer_to_offset (self->tokens->sql, start) + 1);
   if (g_strv_contains (packages, name) || g_str_equal (name, "schema"))

@@ -7,6 +7,7 @@
 
 #include "base/dba-deadline.h"
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "tools/mcp/dba-mcp-transport.h"
 
 #include <glib/gi18n.h>
@@ -100,12 +101,12 @@ unwrap (const char *reply, GError **error)
       dba_json_span_dup_text (dba_json_span_find (whole, "error", "code", NULL));
   g_autofree char *message =
       dba_json_span_dup_text (dba_json_span_find (whole, "error", "message", NULL));
+  g_autofree char *shown = dba_excerpt (message ?: _ ("Its reply has no result."), 2000);
 
   if (dba_json_span_get_type (result) == DBA_JSON_OBJECT)
     return g_strndup (result.text, result.length);
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY, "%.2000s",
-               message ?: _ ("Its reply has no result."));
+  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_QUERY, shown);
   dba_error_set_details (error, code, 0);
   return NULL;
 }
@@ -168,6 +169,7 @@ shake_hands (DbaMcpSession *self, GCancellable *cancellable, GError **error)
       g_strdup_printf ("\"protocolVersion\":\"%s\",\"capabilities\":{},\"clientInfo\":" CLIENT_INFO,
                        handshake_versions[0]);
   g_autofree char *result = NULL;
+  g_autofree char *version = NULL;
 
   set_version (self, NULL);
   if ((result = request (self, "initialize", members, NULL, cancellable, error)) == NULL)
@@ -178,9 +180,9 @@ shake_hands (DbaMcpSession *self, GCancellable *cancellable, GError **error)
   if (g_strv_contains (handshake_versions, self->version ?: ""))
     return notify (self, "notifications/initialized", "", cancellable, error);
 
+  version = dba_excerpt (self->version ?: "", DBA_EXCERPT_NAME);
   g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY,
-               _ ("It speaks version “%.40s” of the protocol, which we do not know."),
-               self->version ?: "");
+               _ ("It speaks version “%s” of the protocol, which we do not know."), version);
   return FALSE;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/mcp/dba-mcp-tools.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "base/dba-json.h"
 
 #include <glib/gi18n.h>
@@ -121,8 +122,10 @@ take_result (const DbaInvocation *call, const char *json, GError **error)
 
   if (dba_json_span_equals (dba_json_span_get (result, "isError"), "true"))
     {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, "%.8000s",
-                   text->len > 0 ? g_strchomp (text->str) : "It failed.");
+      g_autofree char *message =
+          dba_excerpt (text->len > 0 ? g_strchomp (text->str) : "It failed.", 8000);
+
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_FAILED, message);
       return FALSE;
     }
 

@@ -1,5 +1,6 @@
 #include "ui/safety/dba-audit-row.h"
 
+#include "base/dba-excerpt.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -14,23 +15,10 @@ static const char *const event_styles[] = {
   [DBA_AUDIT_FAILED] = "error",     [DBA_AUDIT_VALIDATED] = NULL,
 };
 
-static char *
-shorten (const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autofree char *start = NULL;
-
-  if (g_utf8_strlen (valid, -1) <= SHOWN_CHARACTERS)
-    return g_steal_pointer (&valid);
-
-  start = g_utf8_substring (valid, 0, SHOWN_CHARACTERS);
-  return g_strconcat (start, "…", NULL);
-}
-
 static GtkWidget *
 add_label (GtkWidget *box, const char *text, const char *style)
 {
-  g_autofree char *shown = shorten (text);
+  g_autofree char *shown = dba_excerpt (text, SHOWN_CHARACTERS);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, NULL);
 
   gtk_widget_add_css_class (label, style);
@@ -71,7 +59,7 @@ GtkWidget *
 dba_audit_row_new (const DbaAuditEntry *entry)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
-  g_autofree char *sql = shorten (entry->sql);
+  g_autofree char *sql = dba_excerpt (entry->sql, SHOWN_CHARACTERS);
 
   gtk_widget_add_css_class (row, "audit-entry");
   gtk_box_append (GTK_BOX (row), new_heading (entry));
