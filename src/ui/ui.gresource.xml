@@ -13,6 +13,9 @@
     <file>ui/chat/dba-model-button.ui</file>
     <file>ui/chat/dba-request-window.ui</file>
     <file>ui/chat/dba-role-button.ui</file>
+    <file>ui/common/common.css</file>
+    <file>ui/common/dba-job-bar.ui</file>
+    <file>ui/common/dba-work-bar.ui</file>
     <file>ui/connect/connect.css</file>
     <file>ui/connect/dba-address-form.ui</file>
     <file>ui/connect/dba-connect-dialog.ui</file>
@@ -27,7 +30,6 @@
     <file>ui/grid/dba-column-list.ui</file>
     <file>ui/grid/dba-details-panel.ui</file>
     <file>ui/grid/dba-filter-editor.ui</file>
-    <file>ui/grid/dba-job-bar.ui</file>
     <file>ui/grid/dba-result-view.ui</file>
     <file>ui/grid/dba-stats-page.ui</file>
     <file>ui/grid/dba-value-page.ui</file>
@@ -77,7 +79,6 @@
     <file>ui/tuning/dba-index-page.ui</file>
     <file>ui/tuning/dba-rewrite-page.ui</file>
     <file>ui/tuning/dba-verdict-card.ui</file>
-    <file>ui/tuning/dba-work-bar.ui</file>
     <file>ui/tuning/tuning.css</file>
     <file>ui/workspace/dba-output-view.ui</file>
     <file>ui/workspace/dba-query-page.ui</file>

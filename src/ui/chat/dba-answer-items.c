@@ -3,8 +3,8 @@
 #include "agent/dba-briefing.h"
 #include "agent/dba-response.h"
 #include "llm/dba-model.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-figure-marks.h"
+#include "ui/common/dba-wording.h"
 
 #include <glib/gi18n.h>
 
@@ -206,7 +206,7 @@ add_footer (Answer *self)
   for (guint i = self->question; i <= self->index; i++)
     elapsed_us += get_step (self, i)->elapsed_us;
 
-  duration = dba_chat_format_duration (elapsed_us);
+  duration = dba_wording_duration (elapsed_us);
   item->detail = g_strjoin (" · ", duration, model, NULL);
   item->step = dba_step_ref (self->step);
   if (sql != NULL && !self->response->parts->without_model && self->step->from != DBA_FROM_OTHER)

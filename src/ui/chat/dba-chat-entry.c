@@ -1,8 +1,8 @@
 #include "ui/chat/dba-chat-entry.h"
 
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-wording.h"
 
 #include <glib/gi18n.h>
 
@@ -66,7 +66,7 @@ DbaChatEntry *
 dba_chat_entry_new (const DbaConversationInfo *info, GDateTime *now)
 {
   DbaChatEntry *self = g_object_new (DBA_TYPE_CHAT_ENTRY, NULL);
-  g_autofree char *time = dba_chat_format_time (info->time, now);
+  g_autofree char *time = dba_wording_time (info->time, now);
   g_autofree char *name = name_database (info->database ?: "");
 
   self->id = g_strdup (info->id);

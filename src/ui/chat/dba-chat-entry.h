@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/dba-conversation.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 
 /* A saved conversation, as an item of the list. "current" is a property. */
 #define DBA_TYPE_CHAT_ENTRY (dba_chat_entry_get_type ())

@@ -1,9 +1,9 @@
 #include "ui/chat/dba-chat-list.h"
 
+#include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "ui/chat/dba-chat-entry.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/common/dba-ui.h"
 
 #include <glib/gi18n.h>
@@ -267,7 +267,7 @@ static void
 export_cb (GtkWidget *widget, const char *action, GVariant *id)
 {
   DbaChatList *self = DBA_CHAT_LIST (widget);
-  g_autofree char *title = dba_chat_format_excerpt (get_title (self, id), 60);
+  g_autofree char *title = dba_text_shorten (get_title (self, id), 60);
   g_autofree char *name = g_strconcat (title, ".md", NULL);
 
   g_free (self->exporting);

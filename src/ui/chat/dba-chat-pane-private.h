@@ -4,10 +4,10 @@
 #include "ui/chat/dba-chat-welcome.h"
 #include "ui/chat/dba-composer.h"
 #include "ui/chat/dba-databases-button.h"
-#include "ui/chat/dba-lazy-list.h"
 #include "ui/chat/dba-mode-button.h"
 #include "ui/chat/dba-transcript.h"
 #include "ui/chat/dba-turn-job.h"
+#include "ui/common/dba-lazy-list.h"
 
 #define DBA_KEEP_ALL G_MAXUINT
 

@@ -1,8 +1,8 @@
 #include "ui/chat/dba-chat-pane-private.h"
 
 #include "agent/dba-route.h"
+#include "app/dba-text.h"
 #include "base/dba-json.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-figure-marks.h"
 #include "ui/common/dba-ui.h"
 
@@ -34,8 +34,8 @@ dba_chat_pane_show_result (DbaChatPane *self, guint index, gboolean asked)
     return;
 
   opening = g_strndup (question->message->text, strcspn (question->message->text, "\n"));
-  title = dba_chat_format_excerpt (dba_json_get_string (result->chart, "title") ?: opening,
-                                   MAX_TITLE_CHARS);
+  title =
+      dba_text_shorten (dba_json_get_string (result->chart, "title") ?: opening, MAX_TITLE_CHARS);
   g_signal_emit_by_name (
       self, ((DbaStep *) steps->pdata[index])->from == DBA_FROM_OTHER ? "show-rows" : "show-result",
       title, result, asked);

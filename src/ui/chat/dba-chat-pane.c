@@ -1,11 +1,11 @@
 #include "ui/chat/dba-chat-pane-private.h"
 
 #include "base/dba-task.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-rows.h"
 #include "ui/chat/dba-draft.h"
 #include "ui/chat/dba-request-log.h"
 #include "ui/chat/dba-starters.h"
+#include "ui/common/dba-wording.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -24,7 +24,7 @@ update_usage (DbaChatPane *self)
   DbaUsage usage = { 0 };
 
   dba_conversation_get_usage (self->conversation, &usage);
-  text = dba_chat_format_usage (&usage);
+  text = dba_wording_usage (&usage);
   tooltip =
       g_strdup_printf (_ ("%'ld tokens in (%'ld cached), %'ld out\nClick to see what was sent"),
                        (long) usage.input_tokens, (long) MAX (usage.cache_read_tokens, 0),

@@ -1,7 +1,7 @@
 #include "ui/chat/dba-composer.h"
 
 #include "app/dba-core-skills.h"
-#include "ui/chat/dba-chat-format.h"
+#include "app/dba-text.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-completion.h"
 
@@ -105,7 +105,7 @@ show_suggestions (DbaComposer *self)
   for (guint i = 0; i < completions->len; i++)
     {
       DbaCompletion *completion = completions->pdata[i];
-      g_autofree char *detail = dba_chat_format_excerpt (completion->detail, 100);
+      g_autofree char *detail = dba_text_shorten (completion->detail, 100);
       GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 12, "");
 
       dba_chat_box_add (row, dba_chat_line_new (completion->text, "heading"));

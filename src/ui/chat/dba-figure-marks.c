@@ -1,6 +1,6 @@
 #include "ui/chat/dba-figure-marks.h"
 
-#include "ui/chat/dba-chat-format.h"
+#include "app/dba-text.h"
 #include "ui/markdown/dba-marks.h"
 
 #include <glib/gi18n.h>
@@ -47,7 +47,7 @@ dba_figure_describe (const DbaFigure *figure, GPtrArray *steps)
   if (figure->support == DBA_SUPPORT_ROW_COUNT)
     return g_strdup (_ ("The number of rows in the result"));
 
-  column = dba_chat_format_excerpt (
+  column = dba_text_shorten (
       dba_result_get_columns (get_rows (steps, figure->step))[figure->column].name, MAX_NAME_CHARS);
   if (figure->support == DBA_SUPPORT_TOTAL)
     return g_strdup_printf (_ ("The sum of the column “%s”"), column);

@@ -1,8 +1,8 @@
 #include "ui/chat/dba-fold.h"
 
-#include "ui/chat/dba-chat-format.h"
+#include "app/dba-text.h"
 #include "ui/chat/dba-chat-widgets.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 
 #define MAX_SUBJECT_CHARS 120
 
@@ -88,7 +88,7 @@ dba_fold_get (GtkWidget *row)
 void
 dba_fold_add_subject (DbaFold *self, const char *text, gboolean is_code)
 {
-  g_autofree char *subject = dba_chat_format_excerpt (text, MAX_SUBJECT_CHARS);
+  g_autofree char *subject = dba_text_shorten (text, MAX_SUBJECT_CHARS);
   GtkWidget *label =
       dba_chat_line_new (subject, is_code ? "monospace dim-label subject" : "caption dim-label");
 

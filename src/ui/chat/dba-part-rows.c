@@ -5,15 +5,15 @@
 #include "base/dba-task.h"
 #include "knowledge/dba-recall.h"
 #include "table/dba-python.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-fold.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
+#include "ui/common/dba-tab-state.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-wording.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/markdown/dba-block-view.h"
 #include "ui/markdown/dba-code-view.h"
-#include "ui/workspace/dba-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -130,7 +130,7 @@ copy_python_cb (GtkWidget *button, DbaResult *rows)
 static void
 finish_frame (DbaFold *fold, DbaResult *rows)
 {
-  g_autofree char *count = dba_chat_format_rows (rows);
+  g_autofree char *count = dba_wording_rows (rows);
   GtkWidget *button = dba_chat_box_add (
       fold->header, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Copy as Python"), "has-frame",
                                   FALSE, "focus-on-click", FALSE, NULL));
@@ -154,9 +154,8 @@ name_samples (DbaFold *fold, GPtrArray *samples)
 static void
 offer_plan_viewer (DbaFold *fold, const char *sql)
 {
-  g_autoptr (JsonObject) state = dba_tab_state_new ("plan", _ ("Plan"));
+  g_autoptr (JsonObject) state = dba_tab_state_new_plan (sql);
 
-  dba_json_set_string (state, "sql", sql);
   dba_chat_box_add (fold->header,
                     dba_action_button_new (
                         "sidebar-show-right-symbolic", _ ("Open in Plan Viewer"), "win.open-tab",

@@ -1,8 +1,8 @@
 #include "ui/chat/dba-request-window.h"
 
 #include "base/dba-task.h"
-#include "ui/chat/dba-lazy-list.h"
 #include "ui/chat/dba-request-log.h"
+#include "ui/common/dba-lazy-list.h"
 #include "ui/common/dba-ui.h"
 #include "ui/markdown/dba-code-view.h"
 

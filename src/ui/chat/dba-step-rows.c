@@ -1,14 +1,15 @@
 #include "ui/chat/dba-step-rows.h"
 
+#include "app/dba-text.h"
 #include "base/dba-json.h"
 #include "tools/mcp/dba-mcp-hub.h"
 #include "ui/chart/dba-chart-view.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-fold.h"
+#include "ui/chat/dba-source-list.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-wording.h"
 #include "ui/grid/dba-result-view.h"
-#include "ui/knowledge/dba-source-list.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -126,7 +127,7 @@ new_listing (const char *sql)
 {
   GtkWidget *box = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 6, "");
   g_autofree char *shown = g_utf8_strlen (sql, -1) > MAX_SQL_CHARS
-                               ? dba_chat_format_excerpt (sql, MAX_SQL_CHARS)
+                               ? dba_text_shorten (sql, MAX_SQL_CHARS)
                                : g_strstrip (g_strdup (sql));
 
   gtk_widget_set_hexpand (dba_chat_box_add (box, dba_code_label_new (shown, "sql")), TRUE);
@@ -220,7 +221,7 @@ build_tool_body (DbaChatItem *item)
 static char *
 describe_outcome (DbaToolResult *result)
 {
-  g_autofree char *duration = dba_chat_format_duration (result->elapsed_us);
+  g_autofree char *duration = dba_wording_duration (result->elapsed_us);
   gint64 n_changed = dba_json_get_int (result->data, "rows_affected", -1);
   g_autofree char *rows = NULL;
 
@@ -238,7 +239,7 @@ describe_outcome (DbaToolResult *result)
   if (result->rows == NULL)
     return g_steal_pointer (&duration);
 
-  rows = dba_chat_format_rows (result->rows);
+  rows = dba_wording_rows (result->rows);
 
   return g_strjoin (" · ", rows, duration, dba_result_get_cost (result->rows), NULL);
 }
@@ -304,7 +305,7 @@ dba_tool_row_new (DbaChatItem *item)
   DbaToolResult *result = get_result (item);
   GtkWidget *button = new_open_button (item);
   g_autofree char *subject = dup_subject (item);
-  g_autofree char *name = dba_chat_format_excerpt (item->text, 24);
+  g_autofree char *name = dba_text_shorten (item->text, 24);
   ToolLook look = { name, name, "system-run-symbolic" };
   DbaFold *fold = NULL;
 
@@ -399,7 +400,7 @@ dba_result_row_new (DbaChatItem *item)
   gboolean whole = result->chart != NULL || dba_result_get_n_rows (result->rows) <= WHOLE_ROWS;
   GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_VERTICAL, 0, "result");
   GtkWidget *footer = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "result-footer");
-  g_autofree char *rows = dba_chat_format_rows (result->rows);
+  g_autofree char *rows = dba_wording_rows (result->rows);
   /* Translators: a count such as "37 rows", and how many of them are in view. */
   g_autofree char *some = g_strdup_printf (_ ("%s, %d shown"), rows, PREVIEW_ROWS);
 

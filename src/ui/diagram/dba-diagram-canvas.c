@@ -1,6 +1,6 @@
 #include "ui/diagram/dba-diagram-canvas.h"
 
-#include "ui/diagram/dba-pan-zoom.h"
+#include "ui/theme/dba-pan-zoom.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

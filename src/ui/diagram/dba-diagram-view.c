@@ -2,10 +2,10 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-catalog-loader.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 #include "ui/diagram/dba-diagram-canvas.h"
-#include "ui/schema/dba-catalog-loader.h"
 
 #include <glib/gi18n.h>
 

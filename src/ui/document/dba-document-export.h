@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/common/dba-job.h"
 #include "ui/document/dba-document.h"
-#include "ui/grid/dba-job.h"
 
 #include <gtk/gtk.h>
 

@@ -5,12 +5,12 @@
 #include "base/dba-json.h"
 #include "base/dba-task.h"
 #include "knowledge/dba-lessons.h"
+#include "ui/common/dba-job-bar.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 #include "ui/document/dba-document-export.h"
 #include "ui/document/dba-document-row.h"
 #include "ui/document/dba-document-source.h"
-#include "ui/grid/dba-job-bar.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 
 #include "ui/chart/dba-chart-view.h"
 #include "ui/chart/dba-plot.h"
-#include "ui/chat/dba-chat-format.h"
+#include "ui/common/dba-wording.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/markdown/dba-block-view.h"
 #include "ui/markdown/dba-code-view.h"
@@ -107,7 +107,7 @@ new_footer (DbaDocumentRow *self)
   const DbaReportSection *section = self->section;
   GtkWidget *footer = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   gboolean whole = count_shown_rows (section) == dba_result_get_n_rows (section->reading->rows);
-  g_autofree char *rows = dba_chat_format_rows (section->reading->rows);
+  g_autofree char *rows = dba_wording_rows (section->reading->rows);
   /* Translators: a count such as "37 rows", and how many of them are in view. */
   g_autofree char *some = g_strdup_printf (_ ("%s, %d shown"), rows, FIRST_ROWS);
   GtkWidget *count = g_object_new (GTK_TYPE_LABEL, "label", whole ? rows : some, "hexpand", TRUE,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "knowledge/dba-report.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 #include "ui/markdown/dba-markdown.h"
 
 /* An item of a document's list: a block of Markdown, or the result of a report's section. It may be

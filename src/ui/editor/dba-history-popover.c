@@ -1,6 +1,7 @@
 #include "ui/editor/dba-history-popover.h"
 
 #include "app/dba-history.h"
+#include "app/dba-text.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
 #include "ui/editor/dba-statement-row.h"
@@ -33,7 +34,7 @@ new_row (const DbaHistoryEntry *entry)
 {
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (entry->time / G_USEC_PER_SEC);
   g_autofree char *when = time != NULL ? g_date_time_format (time, _ ("%b %-e, %H:%M")) : NULL;
-  g_autofree char *preview = dba_shorten_sql (entry->sql, 600);
+  g_autofree char *preview = dba_text_shorten (entry->sql, 600);
   g_autoptr (GString) caption = g_string_new (NULL);
   GtkWidget *row = gtk_list_box_row_new ();
   GtkWidget *content = dba_statement_row_new ();

@@ -1,8 +1,8 @@
 #include "ui/editor/dba-sql-document.h"
 
+#include "app/dba-text.h"
 #include "base/dba-json.h"
 #include "base/dba-task.h"
-#include "ui/editor/dba-statement-row.h"
 #include "ui/theme/dba-theme.h"
 
 #include <glib/gi18n.h>
@@ -396,7 +396,8 @@ dba_sql_document_dup_title (DbaSqlDocument *self)
       g_strstrip (opening);
     }
 
-  return *opening != '\0' ? dba_shorten_sql (opening, MAX_TITLE_CHARS) : g_strdup (_ ("New Query"));
+  return *opening != '\0' ? dba_text_shorten (opening, MAX_TITLE_CHARS)
+                          : g_strdup (_ ("New Query"));
 }
 
 void

@@ -1,5 +1,7 @@
 #include "ui/editor/dba-statement-row.h"
 
+#include "app/dba-text.h"
+
 #include <glib/gi18n.h>
 
 struct _DbaStatementRow
@@ -46,35 +48,13 @@ dba_statement_row_new (void)
 void
 dba_statement_row_set (DbaStatementRow *self, const char *sql, const char *caption, gboolean failed)
 {
-  g_autofree char *line = dba_shorten_sql (sql, 200);
+  g_autofree char *line = dba_text_shorten (sql, 200);
   g_autofree char *valid = g_utf8_make_valid (caption, -1);
   const char *classes[] = { "caption", failed ? "error" : "dim-label", NULL };
 
   gtk_label_set_text (self->sql, line);
   gtk_label_set_text (self->caption, valid);
   gtk_widget_set_css_classes (GTK_WIDGET (self->caption), classes);
-}
-
-char *
-dba_shorten_sql (const char *sql, guint max_chars)
-{
-  GString *line = g_string_new (NULL);
-  guint n_chars = 0;
-
-  for (; *sql != '\0' && n_chars < max_chars; sql = g_utf8_next_char (sql))
-    {
-      gboolean is_space = g_ascii_isspace (*sql);
-
-      if (is_space && (line->len == 0 || line->str[line->len - 1] == ' '))
-        continue;
-      g_string_append_unichar (line, is_space ? ' ' : g_utf8_get_char (sql));
-      n_chars++;
-    }
-
-  if (*sql != '\0')
-    g_string_append (line, "…");
-
-  return g_strchomp (g_string_free (line, FALSE));
 }
 
 void

@@ -10,9 +10,6 @@ GtkWidget *dba_statement_row_new (void);
 void dba_statement_row_set (DbaStatementRow *self, const char *sql, const char *caption,
                             gboolean failed);
 
-/* The start of a statement on one line, in at most @max_chars characters. */
-char *dba_shorten_sql (const char *sql, guint max_chars);
-
 /* Parts of a caption. The count ends in a separator. */
 void dba_append_row_count (GString *caption, gulong n_rows);
 void dba_append_duration (GString *caption, gint64 elapsed_us);

@@ -2,8 +2,8 @@
 
 #include "base/dba-error.h"
 #include "guard/dba-guard-validate.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
-#include "ui/grid/dba-job.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/common/dba-job.h"
 #include "ui/grid/dba-grid.h"
-#include "ui/grid/dba-job.h"
 
 /* Copies the grid's selection, on a job in @slot. With no @format it goes as a spreadsheet pastes
  * it: one cell as its bare text, and more as TSV. */

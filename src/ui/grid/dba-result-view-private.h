@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/common/dba-job-bar.h"
 #include "ui/grid/dba-details-panel.h"
-#include "ui/grid/dba-job-bar.h"
 #include "ui/grid/dba-origin.h"
 #include "ui/grid/dba-result-view.h"
 

@@ -1,7 +1,7 @@
 #include "ui/grid/dba-stats-page.h"
 
 #include "table/dba-column-stats.h"
-#include "ui/grid/dba-job-bar.h"
+#include "ui/common/dba-job-bar.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "ui/grid/dba-value-page.h"
 
 #include "table/dba-row-document.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
 #include "ui/editor/dba-language.h"
-#include "ui/grid/dba-job.h"
 #include "ui/grid/dba-value-form.h"
 #include "ui/theme/dba-theme.h"
 

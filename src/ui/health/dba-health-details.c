@@ -8,10 +8,10 @@
 #include "guard/dba-guard-index.h"
 #include "sql/dba-mentions.h"
 #include "sql/dba-parameters.h"
+#include "ui/common/dba-tab-state.h"
 #include "ui/editor/dba-parameter-bar.h"
 #include "ui/markdown/dba-code-view.h"
 #include "ui/markdown/dba-wrapping-label.h"
-#include "ui/workspace/dba-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -60,7 +60,6 @@ trial_activate_cb (GSimpleAction *action, GVariant *parameter, Trial *self)
       dba_parameter_bar_collect (self->bar, (const char *const *) self->names);
   g_autoptr (JsonObject) state = NULL;
   g_autofree char *sql = NULL;
-  g_autofree char *text = NULL;
 
   if (values == NULL)
     return;
@@ -70,14 +69,8 @@ trial_activate_cb (GSimpleAction *action, GVariant *parameter, Trial *self)
   if (self->finding->creates_index)
     state = dba_index_tab_state_new (sql, self->finding->sql, NULL);
   else
-    {
-      state = dba_tab_state_new ("plan", _ ("Plan"));
-      dba_json_set_string (state, "key", sql);
-      dba_json_set_string (state, "sql", sql);
-    }
-
-  text = dba_json_object_to_string (state);
-  gtk_widget_activate_action (GTK_WIDGET (self->bar), "win.open-tab", "s", text);
+    state = dba_tab_state_new_plan (sql);
+  dba_tab_state_open (state, GTK_WIDGET (self->bar));
 }
 
 static DbaParameters *

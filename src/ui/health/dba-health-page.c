@@ -2,9 +2,9 @@
 
 #include "base/dba-error.h"
 #include "guard/dba-guard-health.h"
+#include "ui/common/dba-job-bar.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
-#include "ui/grid/dba-job-bar.h"
 #include "ui/health/dba-health-rows.h"
 
 #include <glib/gi18n.h>

@@ -3,8 +3,8 @@
 #include "base/dba-task.h"
 #include "knowledge/dba-documents.h"
 #include "knowledge/dba-lessons.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-ui-folder.h"
-#include "ui/grid/dba-job.h"
 
 #include <glib/gi18n.h>
 

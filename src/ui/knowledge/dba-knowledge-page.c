@@ -1,9 +1,9 @@
 #include "ui/knowledge/dba-knowledge-page.h"
 
 #include "base/dba-error.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui-folder.h"
-#include "ui/grid/dba-job.h"
 #include "ui/knowledge/dba-description-group.h"
 #include "ui/knowledge/dba-documents-group.h"
 #include "ui/knowledge/dba-lesson-group.h"

@@ -3,8 +3,8 @@
 #include "app/dba-text.h"
 #include "base/dba-task.h"
 #include "knowledge/dba-recall.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
-#include "ui/grid/dba-job.h"
 #include "ui/knowledge/dba-knowledge-widgets.h"
 #include "ui/knowledge/dba-lesson-dialog.h"
 

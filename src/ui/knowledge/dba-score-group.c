@@ -2,8 +2,8 @@
 
 #include "agent/dba-exam.h"
 #include "base/dba-error.h"
-#include "ui/chat/dba-chat-format.h"
-#include "ui/grid/dba-job.h"
+#include "ui/common/dba-job.h"
+#include "ui/common/dba-wording.h"
 #include "ui/knowledge/dba-knowledge-widgets.h"
 
 #include <glib/gi18n.h>
@@ -158,8 +158,8 @@ show_sitting (DbaScoreGroup *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sitting->lock);
   guint n_questions = sitting->questions->len;
   g_autofree char *title = describe_score (&sitting->score, n_questions, self->job != NULL);
-  g_autofree char *time = dba_chat_format_duration (g_get_monotonic_time () - self->start);
-  g_autofree char *usage = dba_chat_format_usage (&sitting->score.usage);
+  g_autofree char *time = dba_wording_duration (g_get_monotonic_time () - self->start);
+  g_autofree char *usage = dba_wording_usage (&sitting->score.usage);
   g_autofree char *subtitle =
       sitting->trials->len == 0
           ? g_markup_escape_text (time, -1)

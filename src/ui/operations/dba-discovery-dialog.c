@@ -2,9 +2,9 @@
 
 #include "app/dba-core-reach.h"
 #include "engines/dba-discovery.h"
+#include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
 #include "ui/connect/dba-connect-dialog.h"
-#include "ui/grid/dba-job.h"
 
 #include <glib/gi18n.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "guard/dba-guard-import.h"
-#include "ui/grid/dba-job-bar.h"
+#include "ui/common/dba-job-bar.h"
+#include "ui/common/dba-work-bar.h"
 #include "ui/operations/dba-import-columns.h"
 #include "ui/operations/dba-import-options.h"
 #include "ui/operations/dba-operations.h"
-#include "ui/tuning/dba-work-bar.h"
 
 #define DBA_IMPORT_PREVIEW_ROWS 6
 

@@ -1,6 +1,6 @@
 #include "ui/plan/dba-plan-graph.h"
 
-#include "ui/diagram/dba-pan-zoom.h"
+#include "ui/theme/dba-pan-zoom.h"
 
 #include <glib/gi18n.h>
 

@@ -5,6 +5,7 @@
 #include "db/dba-engine.h"
 #include "guard/dba-guard-index.h"
 #include "ui/common/dba-status-page.h"
+#include "ui/common/dba-tab-state.h"
 #include "ui/common/dba-ui.h"
 #include "ui/plan/dba-plan-job.h"
 #include "ui/plan/dba-plan-view-private.h"
@@ -515,12 +516,8 @@ dba_plan_filter_new (void)
 static JsonObject *
 new_rewrite_state (const char *sql)
 {
-  JsonObject *state = json_object_new ();
-  g_autofree char *key = g_uuid_string_random ();
+  JsonObject *state = dba_tab_state_new_unique ("rewrite", _ ("Rewrite"));
 
-  dba_json_set_string (state, "kind", "rewrite");
-  dba_json_set_string (state, "title", _ ("Rewrite"));
-  dba_json_set_string (state, "key", key);
   dba_json_set_string (state, "sql", sql);
   return state;
 }
@@ -530,7 +527,6 @@ dba_plan_open_tuning (GtkWidget *widget, const char *sql, gboolean for_index)
 {
   g_autoptr (JsonObject) state =
       for_index ? dba_index_tab_state_new (sql, NULL, NULL) : new_rewrite_state (sql);
-  g_autofree char *text = dba_json_object_to_string (state);
 
-  gtk_widget_activate_action (widget, "win.open-tab", "s", text);
+  dba_tab_state_open (state, widget);
 }

@@ -2,7 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 #include "ui/safety/dba-audit-row.h"

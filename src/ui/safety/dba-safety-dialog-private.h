@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/common/dba-catalog-loader.h"
 #include "ui/safety/dba-account-page.h"
 #include "ui/safety/dba-guard-notice.h"
 #include "ui/safety/dba-safety.h"
 #include "ui/safety/dba-scope-list.h"
-#include "ui/schema/dba-catalog-loader.h"
 
 #define DBA_TYPE_SAFETY_DIALOG (dba_safety_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (DbaSafetyDialog, dba_safety_dialog, DBA, SAFETY_DIALOG, AdwPreferencesWindow)

@@ -9,7 +9,7 @@
 #include "engines/duckdb/dba-duckdb-parquet.h"
 #include "guard/dba-guard-system.h"
 #include "ui/common/dba-ui.h"
-#include "ui/tuning/dba-work-bar.h"
+#include "ui/common/dba-work-bar.h"
 
 #include <glib/gi18n.h>
 

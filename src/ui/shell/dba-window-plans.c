@@ -13,10 +13,8 @@
 static void
 open_tab (DbaWindow *self, const char *title, const char *member, const char *value)
 {
-  g_autoptr (JsonObject) state = dba_tab_state_new ("plan", title);
-  g_autofree char *key = g_uuid_string_random ();
+  g_autoptr (JsonObject) state = dba_tab_state_new_unique ("plan", title);
 
-  dba_json_set_string (state, "key", key);
   dba_json_set_string (state, member, value);
   dba_workspace_open_tab (self->workspace, state);
   dba_window_show_workspace (self);

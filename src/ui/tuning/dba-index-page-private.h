@@ -1,11 +1,11 @@
 #pragma once
 
 #include "guard/dba-guard-index.h"
+#include "ui/common/dba-work-bar.h"
 #include "ui/plan/dba-plan-view.h"
 #include "ui/tuning/dba-index-page.h"
 #include "ui/tuning/dba-sql-field.h"
 #include "ui/tuning/dba-verdict-card.h"
-#include "ui/tuning/dba-work-bar.h"
 
 #define DBA_TYPE_INDEX_PAGE (dba_index_page_get_type ())
 G_DECLARE_FINAL_TYPE (DbaIndexPage, dba_index_page, DBA, INDEX_PAGE, GtkBox)

@@ -2,10 +2,10 @@
 
 #include "base/dba-json.h"
 #include "guard/dba-guard-compare.h"
+#include "ui/common/dba-work-bar.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/tuning/dba-sql-field.h"
 #include "ui/tuning/dba-verdict-card.h"
-#include "ui/tuning/dba-work-bar.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "ui/workspace/dba-query-prompts.h"
 
-#include "ui/editor/dba-statement-row.h"
+#include "app/dba-text.h"
 
 #include <glib/gi18n.h>
 
@@ -22,7 +22,7 @@ dba_query_prompts_warn (const DbaExcerpt *excerpt)
         if (statement->risk != risk || ++n_found > MAX_LISTED)
           continue;
 
-        line = dba_shorten_sql (statement->sql, 160);
+        line = dba_text_shorten (statement->sql, 160);
         g_string_append_printf (body, "%s\n", line);
         if (risk == DBA_RISK_EVERY_ROW)
           g_string_append_printf (body, "%s\n", _ ("It has no WHERE, so it affects every row."));

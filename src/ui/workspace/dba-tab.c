@@ -137,6 +137,12 @@ dba_tab_set_property (GObject *object, guint id, const GValue *value, GParamSpec
 }
 
 static void
+set_busy_cb (GtkWidget *widget, const char *action, GVariant *busy)
+{
+  g_object_set (widget, "busy", g_variant_get_boolean (busy), NULL);
+}
+
+static void
 dba_tab_finalize (GObject *object)
 {
   DbaTab *self = DBA_TAB (object);
@@ -157,6 +163,7 @@ dba_tab_class_init (DbaTabClass *klass)
   object_class->set_property = dba_tab_set_property;
   object_class->finalize = dba_tab_finalize;
   GTK_WIDGET_CLASS (klass)->map = dba_tab_map;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "tab.set-busy", "b", set_busy_cb);
 
   properties[PROP_TITLE] = g_param_spec_string ("title", NULL, NULL, "", G_PARAM_READWRITE);
   properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READWRITE);
@@ -169,17 +176,6 @@ dba_tab_class_init (DbaTabClass *klass)
 static void
 dba_tab_init (DbaTab *self)
 {
-}
-
-JsonObject *
-dba_tab_state_new (const char *kind, const char *title)
-{
-  JsonObject *state = json_object_new ();
-
-  dba_json_set_string (state, "kind", kind);
-  dba_json_set_string (state, "title", title);
-
-  return state;
 }
 
 DbaTab *

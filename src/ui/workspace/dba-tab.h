@@ -1,20 +1,18 @@
 #pragma once
 
 #include "app/dba-core.h"
+#include "ui/common/dba-tab-state.h"
 
 #include <adwaita.h>
 
 /* One tab's saved state, and the page that is made from it when it is first needed; so a session
- * of forty tabs comes back as quickly as one. The state has "kind",
- * "title" and the page's own members. It is stored, so members are only ever added.
- * "title" and "busy" notify. "changed" is emitted when there is something new to save. */
+ * of forty tabs comes back as quickly as one. See dba-tab-state.h.
+ * "title" and "busy" notify; a page may set the second through the action tab.set-busy (b).
+ * "changed" is emitted when there is something new to save. */
 #define DBA_TYPE_TAB (dba_tab_get_type ())
 G_DECLARE_FINAL_TYPE (DbaTab, dba_tab, DBA, TAB, AdwBin)
 
-JsonObject *dba_tab_state_new (const char *kind, const char *title);
-
-/* NULL if the state is of no kind that can be shown. Only a query or a plan can do without @guard.
- */
+/* NULL if the state is of no known kind, or of one that needs a @guard and has none. */
 DbaTab *dba_tab_new (DbaCore *core, DbaGuard *guard, JsonObject *state);
 
 GtkWidget *dba_tab_get_page (DbaTab *self);

@@ -19,7 +19,7 @@ void dba_workspace_set_database (DbaWorkspace *self, DbaGuard *guard);
 /* Saves and closes that database's tabs. */
 void dba_workspace_close_database (DbaWorkspace *self, DbaGuard *guard);
 
-/* Brings up the tab that @state describes; see dba-tab.h. */
+/* Brings up the tab that @state describes; see dba-tab-state.h. */
 void dba_workspace_open_tab (DbaWorkspace *self, JsonObject *state);
 void dba_workspace_open_sql (DbaWorkspace *self, const char *sql, gboolean run);
 void dba_workspace_open_file (DbaWorkspace *self, GFile *file);

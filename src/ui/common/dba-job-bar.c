@@ -1,4 +1,4 @@
-#include "ui/grid/dba-job-bar.h"
+#include "ui/common/dba-job-bar.h"
 
 #define POLL_MS 100
 #define QUIET_POLLS 4
@@ -73,7 +73,7 @@ dba_job_bar_class_init (DbaJobBarClass *klass)
   G_OBJECT_CLASS (klass)->dispose = dba_job_bar_dispose;
   gtk_widget_class_install_action (widget_class, "job.cancel", NULL, cancel_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/org/dbagent/App/ui/grid/dba-job-bar.ui");
+                                               "/org/dbagent/App/ui/common/dba-job-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaJobBar, title);
   gtk_widget_class_bind_template_child (widget_class, DbaJobBar, progress);
 }

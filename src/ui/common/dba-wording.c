@@ -1,9 +1,9 @@
-#include "ui/chat/dba-chat-format.h"
+#include "ui/common/dba-wording.h"
 
 #include <glib/gi18n.h>
 
 char *
-dba_chat_format_duration (gint64 elapsed_us)
+dba_wording_duration (gint64 elapsed_us)
 {
   int seconds = elapsed_us / G_USEC_PER_SEC;
 
@@ -18,7 +18,7 @@ dba_chat_format_duration (gint64 elapsed_us)
 }
 
 char *
-dba_chat_format_rows (DbaResult *result)
+dba_wording_rows (DbaResult *result)
 {
   gulong n_rows = dba_result_get_n_rows (result);
 
@@ -44,7 +44,7 @@ format_tokens (const DbaUsage *usage)
 }
 
 char *
-dba_chat_format_usage (const DbaUsage *usage)
+dba_wording_usage (const DbaUsage *usage)
 {
   g_autofree char *tokens = format_tokens (usage);
 
@@ -64,7 +64,7 @@ get_day_number (GDateTime *moment)
 }
 
 char *
-dba_chat_format_time (gint64 time, GDateTime *now)
+dba_wording_time (gint64 time, GDateTime *now)
 {
   g_autoptr (GDateTime) utc = g_date_time_new_from_unix_utc (time / G_USEC_PER_SEC);
   g_autoptr (GDateTime) then = g_date_time_to_timezone (utc, g_date_time_get_timezone (now));
@@ -80,24 +80,4 @@ dba_chat_format_time (gint64 time, GDateTime *now)
     return g_date_time_format (then, _ ("%-d %b"));
 
   return g_date_time_format (then, _ ("%-d %b %Y"));
-}
-
-char *
-dba_chat_format_excerpt (const char *text, guint max_chars)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  GString *line = g_string_new (NULL);
-  const char *at = g_strstrip (valid);
-
-  for (guint n = 0; *at != '\0' && n < max_chars; at = g_utf8_next_char (at))
-    if (!g_ascii_isspace (*at) || !g_ascii_isspace (at[1]))
-      {
-        g_string_append_unichar (line, g_ascii_isspace (*at) ? ' ' : g_utf8_get_char (at));
-        n++;
-      }
-
-  if (*at != '\0')
-    g_string_append (line, "…");
-
-  return g_string_free (line, FALSE);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/grid/dba-job.h"
+#include "ui/common/dba-job.h"
 
 #include <adwaita.h>
 

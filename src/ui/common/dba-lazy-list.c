@@ -1,4 +1,4 @@
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 
 #define MAX_ROW_WIDTH 720
 #define END_MARGIN 18

@@ -1,4 +1,4 @@
-#include "ui/schema/dba-catalog-loader.h"
+#include "ui/common/dba-catalog-loader.h"
 
 #include "base/dba-task.h"
 

@@ -1,7 +1,7 @@
-#include "ui/knowledge/dba-source-list.h"
+#include "ui/chat/dba-source-list.h"
 
 #include "base/dba-json.h"
-#include "ui/knowledge/dba-knowledge-widgets.h"
+#include "ui/chat/dba-chat-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -18,7 +18,7 @@ new_passage (JsonObject *source)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
 
   gtk_widget_add_css_class (box, "passage");
-  gtk_box_append (GTK_BOX (box), dba_knowledge_label_new (place, 1, "caption dim-label"));
+  gtk_box_append (GTK_BOX (box), dba_chat_line_new (place, "caption dim-label"));
   gtk_box_append (GTK_BOX (box), text);
 
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
@@ -40,7 +40,7 @@ new_line (JsonObject *source)
   const char *heading = dba_json_get_string (source, "heading") ?: "";
   g_autofree char *title = g_strconcat (dba_json_get_string (source, "file") ?: "",
                                         *heading != '\0' ? " · " : "", heading, NULL);
-  GtkWidget *label = dba_knowledge_label_new (title, 1, "caption");
+  GtkWidget *label = dba_chat_line_new (title, "caption");
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", content, "has-frame", FALSE,
                                     "halign", GTK_ALIGN_START, NULL);

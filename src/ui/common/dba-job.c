@@ -1,4 +1,4 @@
-#include "ui/grid/dba-job.h"
+#include "ui/common/dba-job.h"
 
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"

@@ -1,4 +1,4 @@
-#include "ui/diagram/dba-pan-zoom.h"
+#include "ui/theme/dba-pan-zoom.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
-#include "ui/tuning/dba-work-bar.h"
+#include "ui/common/dba-work-bar.h"
 
 #include "base/dba-task.h"
-#include "ui/workspace/dba-tab.h"
 
 #include <glib/gi18n.h>
 
@@ -43,12 +42,9 @@ dba_work_bar_get_busy (DbaWorkBar *self)
 static void
 show_busy (DbaWorkBar *self)
 {
-  GtkWidget *tab = gtk_widget_get_ancestor (GTK_WIDGET (self), DBA_TYPE_TAB);
-
   gtk_widget_set_visible (GTK_WIDGET (self), dba_work_bar_get_busy (self));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "work.cancel", TRUE);
-  if (tab != NULL)
-    g_object_set (tab, "busy", dba_work_bar_get_busy (self), NULL);
+  gtk_widget_activate_action (GTK_WIDGET (self), "tab.set-busy", "b", dba_work_bar_get_busy (self));
   g_object_notify_by_pspec (G_OBJECT (self), busy_property);
 }
 
@@ -168,7 +164,7 @@ dba_work_bar_class_init (DbaWorkBarClass *klass)
 
   gtk_widget_class_set_css_name (widget_class, "workbar");
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/org/dbagent/App/ui/tuning/dba-work-bar.ui");
+                                               "/org/dbagent/App/ui/common/dba-work-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaWorkBar, label);
   gtk_widget_class_bind_template_child (widget_class, DbaWorkBar, progress);
   gtk_widget_class_install_action (widget_class, "work.cancel", NULL, cancel_action);
