@@ -6,6 +6,8 @@
 #include "app/dba-demo.h"
 #include "app/dba-text.h"
 #include "cli/dba-mask-check.h"
+#include "cli/dba-terminal.h"
+#include "db/dba-sheet.h"
 
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
@@ -43,6 +45,17 @@ add_database (DbaCli *self, GPtrArray *guards, const char *database, GError **er
   return dba_core_add_database (self->core, guards, database, self->cancellable, error);
 }
 
+static void
+say_how_it_was_read (DbaGuard *guard)
+{
+  g_autoptr (DbaCsv) csv =
+      dba_sheet_dup_surveyed (dba_connection_get_address (dba_guard_get_connection (guard)));
+  g_auto (GStrv) notes = csv != NULL ? dba_csv_dup_notes (csv) : NULL;
+
+  for (guint i = 0; notes != NULL && notes[i] != NULL; i++)
+    dba_terminal_say ("%s: %s", dba_guard_get_name (guard), notes[i]);
+}
+
 GPtrArray *
 dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **error)
 {
@@ -68,6 +81,8 @@ dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **er
                                       self->cancellable, error)))
     return NULL;
 
+  for (guint i = 0; i < guards->len; i++)
+    say_how_it_was_read (guards->pdata[i]);
   dba_mask_check_run (self, guards);
   return g_steal_pointer (&guards);
 }

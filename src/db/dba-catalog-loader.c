@@ -18,6 +18,7 @@
 #include "base/dba-files.h"
 #include "db/dba-catalog-private.h"
 #include "db/dba-connection-private.h"
+#include "db/dba-sheet.h"
 
 #define FINGERPRINT_TIMEOUT_MS 3000
 
@@ -286,6 +287,7 @@ dba_catalog_load (DbaSession *session, GCancellable *cancellable, GError **error
       && !driver->complete_catalog (session, catalog, cancellable, error))
     return NULL;
 
+  dba_sheet_comment_units (dba_connection_get_address (session->connection), catalog);
   dba_catalog_sort (catalog);
 
   return g_steal_pointer (&catalog);

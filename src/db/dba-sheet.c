@@ -1,8 +1,12 @@
 #include "db/dba-sheet.h"
 
 #include "base/dba-error.h"
+#include "db/dba-catalog-private.h"
 
 #include <glib/gi18n.h>
+
+static GMutex surveys_lock;
+static GHashTable *surveys; /* of DbaCsv, which holds no rows, by URL */
 
 gboolean
 dba_sheet_is_path (const char *path)
@@ -53,6 +57,17 @@ explain_options (const DbaAddress *address, GError **error)
         error, _ ("Its URL can give the encoding, delimiter and header-line, as in %s"), url);
 }
 
+static void
+remember (const DbaAddress *address, DbaCsv *csv)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&surveys_lock);
+
+  if (surveys == NULL)
+    surveys =
+        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) dba_csv_unref);
+  g_hash_table_insert (surveys, dba_address_to_url (address), dba_csv_ref (csv));
+}
+
 DbaCsv *
 dba_sheet_survey (const DbaAddress *address, GCancellable *cancellable, GError **error)
 {
@@ -75,5 +90,33 @@ dba_sheet_survey (const DbaAddress *address, GCancellable *cancellable, GError *
     if (!check_column (address, &csv->columns[i], error))
       return NULL;
 
+  remember (address, csv);
   return g_steal_pointer (&csv);
+}
+
+DbaCsv *
+dba_sheet_dup_surveyed (const DbaAddress *address)
+{
+  g_autofree char *url = dba_address_to_url (address);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&surveys_lock);
+  DbaCsv *csv = surveys != NULL ? g_hash_table_lookup (surveys, url) : NULL;
+
+  return csv != NULL ? dba_csv_ref (csv) : NULL;
+}
+
+void
+dba_sheet_comment_units (const DbaAddress *address, DbaCatalog *catalog)
+{
+  g_autoptr (DbaCsv) csv = dba_sheet_dup_surveyed (address);
+  const DbaTable *table = catalog->tables->len == 1 ? catalog->tables->pdata[0] : NULL;
+
+  for (guint i = 0; csv != NULL && table != NULL && i < csv->n_columns; i++)
+    {
+      const DbaCsvColumn *source = &csv->columns[i];
+      DbaTableColumn *column = (DbaTableColumn *) dba_table_get_column (table, source->name);
+      g_autofree char *comment = g_strconcat ("in ", source->tally.unit, NULL);
+
+      if (column != NULL && *source->tally.unit != '\0' && source->type != DBA_VALUE_TEXT)
+        column->comment = dba_catalog_keep (catalog, comment, -1);
+    }
 }

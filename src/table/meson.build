@@ -1,10 +1,12 @@
 core_sources += files(
   'csv/dba-csv-date.c',
   'csv/dba-csv-layout.c',
+  'csv/dba-csv-notes.c',
   'csv/dba-csv-number.c',
   'csv/dba-csv-reader.c',
   'csv/dba-csv-records.c',
   'csv/dba-csv-tally.c',
+  'csv/dba-csv-total.c',
   'csv/dba-csv.c',
   'dba-arrangement.c',
   'dba-cell.c',

@@ -35,6 +35,17 @@ def test_a_csv_file_is_a_table(rows, tmp_path, scheme, name, text):
     assert rows(f"{scheme}{tmp_path / name}", "SELECT * FROM sales_2024") == ROWS
 
 
+@either_engine
+def test_amounts_are_numbers_and_both_readers_are_told(dbagent, tmp_path, scheme):
+    (tmp_path / "t.csv").write_text("day;price\n01.02.2025;1.234,50 €\n")
+    database = ["--db", f"{scheme}{tmp_path}/t.csv"]
+    done = dbagent("query", "SELECT price * 2 AS n FROM t", "--json", *database)
+    assert json.loads(done.stdout)["rows"] == [{"n": 2469}]
+    assert "01.02.2025 is read with the day first" in done.stderr
+    described = dbagent("tool", "describe_table", "--args", '{"table": "t"}', *database)
+    assert "in €" in json.loads(described.stdout)["text"]
+
+
 def test_only_csv_opens_without_the_library(dbagent, rows, environment, tmp_path):
     environment["DBAGENT_DUCKDB_LIBRARY"] = str(tmp_path / "absent.so")
     (tmp_path / "t.tsv").write_text("a\tb\n0.1\t1\n0.2\t2\n-0.3\t3\n")

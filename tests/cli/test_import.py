@@ -58,6 +58,16 @@ def numbered(n_rows):
 
 
 @everywhere
+def test_a_total_after_the_sample_is_left_out(load, dbagent, database):
+    done = load("item,price\n" + "pen,$1.50\n" * 21_000 + 'Total,"$31,500.00"\n', "--json")
+    assert json.loads(done.stdout)["notes"] == [
+        "Line 21002 is the total of the rows above it, and is left out.",
+        "“price” is read as amounts in $."]
+    total = dbagent("query", "SELECT sum(price) AS n FROM sales_2025", "--db", database.url, "--json")
+    assert json.loads(total.stdout)["rows"] == [{"n": 31500}]
+
+
+@everywhere
 def test_third_party_samples_give_their_values(dbagent, database, shared_data):
     samples = sorted((shared_data / "csv").glob("*.csv"))
     assert len(samples) == 11

@@ -24,6 +24,30 @@ static const struct Case
   { "american", "name,price,day\nÖl,\"1,234.50\",1/31/2025\nTea,-.75,2/1/2025\n", CLEAN },
   { "brackets", "name,price,day\nÖl,1234.50,2025-01-31\nTea,(0.75),2025-02-01\n", CLEAN },
   { "trailing-minus", "name;price;day\nÖl;1234,50;2025-01-31\nTea;0,75-;2025-02-01\n", CLEAN },
+  { "euros", "name;price;day\nÖl;1.234,50 €;31.01.2025\nTea;-0,75\u00a0€;01.02.2025\n", CLEAN },
+  { "dollars", "name,price,day\nÖl,\"$1,234.50\",1/31/2025\nTea,-$0.75,2/1/2025\n", CLEAN },
+  { "francs", "name;price;day\nÖl;CHF 1’234.50;31.01.2025\nTea;CHF -0.75;01.02.2025\n", CLEAN },
+  { "kroner", "name;price;day\nÖl;1 234,50 kr.;31.01.2025\nTea;-0,75 kr.;01.02.2025\n", CLEAN },
+  { "accounting", "a,b\n\" $(20) \",(5 €)\n\" $-   \",-   €\n($3),7\n",
+    "a:integer b:integer / -20|-5 0|0 -3|7" },
+  { "padded", "a,b\n\" 1,234.50 \",\" 8 \"\n", "a:decimal b:text / 1234.50| 8 " },
+  { "percent", "a;b\n5,5 %;x\n+10%;y\n0;z\n", "a:decimal b:text / 5.5|x 10|y 0|z" },
+  { "percent-among-fractions", "a\n5%\n0.5\n", "a:text / 5% 0.5" },
+  { "two-currencies", "a\n$5\n€6\n", "a:text / $5 €6" },
+  { "not-amounts", "a,b,c,d,e\nEUR12,5$5,$,5 kg,$$5\n",
+    "a:text b:text c:text d:text e:text / EUR12|5$5|$|5 kg|$$5" },
+  { "total", "name;price;day\nÖl;1234,50;31.01.2025\nTea;-0,75;01.02.2025\n;;\nSumme:;1233,75;\n",
+    CLEAN },
+  { "total-under-dates", "day,n\n2025-01-31,0.33\n2025-02-01,0.33\nTOTAL,0.67\n",
+    "day:date n:decimal / 2025-01-31|0.33 2025-02-01|0.33" },
+  { "total-is-a-name", "a,n\nBP,1\nEni,2\nTotal,4\n", "a:text n:integer / BP|1 Eni|2 Total|4" },
+  { "sum-by-chance", "a,n\nx,1\ny,2\nz,3\n", "a:text n:integer / x|1 y|2 z|3" },
+  { "exact-total",
+    "a,n\nx,1\ny,2\nTotal,3\n",
+    "a:text n:integer / x|1 y|2 Total|3",
+    { .exact = TRUE } },
+  { "title-over-one-column", "Prices\nAs of May\n\nprice\n1,5\n2\n", "price:decimal / 1.5 2" },
+  { "gap-in-one-column", "price\n1\n\nn/a\n2\n", "price:text / 1 n/a 2" },
   { "not-negatives", "a,b,c\n(12),-,()\n", "a:text b:text c:text / (12)|-|()" },
   { "month-names", "name,price,day\nÖl,1234.50,31 Jan 2025\nTea,-0.75,\"Feb 1, 2025\"\n", CLEAN },
   { "spaces", "name , price , day\n Öl , 1234.50 , 2025-01-31\nTea, -0.75, 2025-02-01 \n", CLEAN },
@@ -180,23 +204,42 @@ test_chunks (void)
   g_assert_cmpuint (dba_csv_find_line (csv, 600, NULL), ==, 1 + 600 * 601 / 2);
 }
 
+/* The outcome is all of the notes. */
+static const struct Case noted[] = {
+  { "clean", "a,b,c\nx,1.5,31.01.2025\n", "" },
+  { "header-like-a-row", "Ann,3.5\nBob,4.5\n",
+    "Line 1 is read as the header and not as a row, though “3.5” looks like a value." },
+  { "told-header", "Ann,3.5\nBob,4.5\n", "", { .header_line = 1 } },
+  { "title-over-words", "Guests\n\nname\nAnn\n",
+    "Line 1 is read as the header, though it may be a title. 1 blank row is left out." },
+  { "day-first", "a\n01.02.2025\n", "In “a”, 01.02.2025 is read with the day first." },
+  { "proven-order", "a\n01.02.2025\n13.02.2025\n", "" },
+  { "short-year", "a\n01.02.25\n",
+    "“a” reads as text, as 01.02.25 does not say which is the year. Save the dates with years of "
+    "four digits." },
+  { "units", "a,b\n£5,5%\n",
+    "“a” is read as amounts in £. “b” is in percent, so 5% is read as 5." },
+  { "two-currencies", "a\n$5\n€6\n", "“a” reads as text because of “€6” on line 3." },
+  { "total", "a,n\nx,1\ny,2\nTotal,3\n",
+    "Line 4 is the total of the rows above it, and is left out." },
+  { "false-total", "a,n\nx,1\ny,2\nTotal,4\n",
+    "Line 4 looks like a total, but is read as a row like the others." },
+};
+
 static void
-test_header_like_a_row (void)
+test_notes (gconstpointer data)
 {
+  const struct Case *c = data;
   g_autofree char *path = dba_test_build_scratch_path ("file.csv");
-  g_autoptr (DbaCsv) guessed = NULL, told = NULL;
-  g_auto (GStrv) notes = NULL, none = NULL;
+  g_autoptr (DbaCsv) csv = NULL;
+  g_auto (GStrv) notes = NULL;
+  g_autofree char *all = NULL;
 
-  g_assert_true (g_file_set_contents (path, "Ann,3.5\nBob,4.5\n", -1, NULL));
-  guessed = dba_csv_new (path, &(DbaCsvOptions){ 0 }, NULL, NULL);
-  told = dba_csv_new (path, &(DbaCsvOptions){ .header_line = 1 }, NULL, NULL);
-  notes = dba_csv_dup_notes (guessed);
-  none = dba_csv_dup_notes (told);
-
-  g_assert_cmpstr (
-      notes[0], ==,
-      "Line 1 is read as the header and not as a row, though “3.5” looks like a value.");
-  g_assert_null (none[0]);
+  g_assert_true (g_file_set_contents (path, c->file, -1, NULL));
+  csv = dba_csv_new (path, &c->options, NULL, NULL);
+  notes = dba_csv_dup_notes (csv);
+  all = g_strjoinv (" ", notes);
+  g_assert_cmpstr (all, ==, c->outcome);
 }
 
 static void
@@ -219,8 +262,13 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &cases[i], test_case);
     }
+  for (gsize i = 0; i < G_N_ELEMENTS (noted); i++)
+    {
+      g_autofree char *path = g_strconcat ("/csv/notes/", noted[i].name, NULL);
+
+      g_test_add_data_func (path, &noted[i], test_notes);
+    }
   g_test_add_func ("/csv/chunks", test_chunks);
-  g_test_add_func ("/csv/header-like-a-row", test_header_like_a_row);
   g_test_add_func ("/csv/too-wide", test_too_wide);
 
   return g_test_run ();

@@ -171,6 +171,7 @@ has_only_rows_after (const Sample *sample, guint index)
 static guint
 find_header_after_preamble (const Sample *sample)
 {
+  gboolean is_narrow = sample->width == 1;
   guint most_filled = 0;
 
   for (guint i = 1; i < MIN (sample->n_shapes, MAX_TITLE_RECORDS); i++)
@@ -178,8 +179,9 @@ find_header_after_preamble (const Sample *sample)
       const Shape *row = &sample->shapes[i];
 
       most_filled = MAX (most_filled, row[-1].n_filled);
+      is_narrow &= row[-1].n_values == 0;
       if (row->follows_blank && row->n_values == 0 && row->n_filled >= sample->width
-          && (row->n_filled > most_filled || (i == 1 && sample->width == 2))
+          && (row->n_filled > most_filled || (i == 1 && sample->width == 2) || is_narrow)
           && has_only_rows_after (sample, i))
         return i;
     }
@@ -321,6 +323,7 @@ check_is_text (const DbaCsvRecord *header, GError **error)
     if (header->cells[i].length > 0 && memchr (header->cells[i].text, 0, header->cells[i].length))
       {
         dba_csv_fail (error, header->line, _ ("This is not text in the chosen encoding."));
+        dba_error_set_details (error, "encoding", 0);
         dba_error_set_hint (error, _ ("It may be UTF-16, or a workbook that must first be saved "
                                       "as CSV."));
         return FALSE;
@@ -346,6 +349,8 @@ dba_csv_find_layout (DbaCsv *self, GCancellable *cancellable, GError **error)
       header = get_header (self, &sample);
       line = sample.shapes[header].line;
       self->has_title = header > 0;
+      self->may_have_title = self->options.header_line == 0 && header == 0 && sample.width == 1
+                             && sample.n_shapes > 2 && sample.shapes[1].follows_blank;
       self->quotes_all = quotes_all (self, &sample, header, cancellable);
       self->header_line = self->options.header_line != DBA_CSV_NO_HEADER ? line : 0;
     }

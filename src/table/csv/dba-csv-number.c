@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
 #define MINUS_SIGN "\xe2\x88\x92"
 
 typedef struct
@@ -112,8 +113,8 @@ take_ledger_minus (Scanner *in)
   return TRUE;
 }
 
-gboolean
-dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
+static gboolean
+parse_bare (DbaCsvNumber *self, const DbaCell *cell, char mark)
 {
   Scanner in = { cell->text, cell->text + cell->length };
   gboolean is_ledger = FALSE;
@@ -152,6 +153,103 @@ dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
   self->is_doubtful |= is_ledger && self->scale == 0 && !self->is_grouped;
   self->text[self->length] = '\0';
   return in.at == in.end;
+}
+
+/* One of letters must stand apart, as EUR12 is more likely a code. */
+static gboolean
+is_unit (const char *unit, gboolean stands_apart)
+{
+  static const char *const words[] = { "AUD", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK",
+                                       "EUR", "GBP", "HUF", "INR", "JPY", "MXN", "NOK",
+                                       "NZD", "PLN", "RON", "SEK", "USD", "ZAR", "Fr.",
+                                       "Ft",  "Kč",  "kr",  "kr.", "lei", "zł",  NULL };
+  const char *sign = unit + strspn (unit, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"); /* as in R$ */
+
+  return g_str_equal (unit, "%") || (stands_apart && g_strv_contains (words, unit))
+         || (sign - unit <= 2
+             && g_unichar_type (g_utf8_get_char (sign)) == G_UNICODE_CURRENCY_SYMBOL
+             && *g_utf8_next_char (sign) == '\0');
+}
+
+static gboolean
+is_in_number (gunichar c)
+{
+  return c == 0x2212 || (c < 128 && c != 0 && strchr ("0123456789+-().,", (int) c) != NULL);
+}
+
+static const char *
+skip_spaces (const char *at)
+{
+  while (g_unichar_isspace (g_utf8_get_char (at)))
+    at = g_utf8_next_char (at);
+
+  return at;
+}
+
+/* Moves the unit, with the space round it, out of -$5, $ (5), (5 €) or 5%. */
+static gboolean
+take_unit (char *text, char *unit)
+{
+  char *kept = text;
+  const char *start = text;
+  const char *end = NULL;
+  const char *rest = NULL;
+
+  /* Spaces and apostrophes also group digits. */
+  for (gunichar c = 0; (c = g_utf8_get_char (start)) != 0; start = g_utf8_next_char (start))
+    if (is_in_number (c))
+      kept = (char *) g_utf8_next_char (start);
+    else if (!g_unichar_isspace (c) && c != '\'' && c != 0x2019)
+      break;
+
+  for (end = start; *end != '\0' && skip_spaces (end) == end; end = g_utf8_next_char (end))
+    if (is_in_number (g_utf8_get_char (end)) && (*end != '.' || !g_ascii_isalpha (end[-1])))
+      break;
+
+  rest = skip_spaces (end);
+  if (end == start || end - start >= DBA_CSV_UNIT_BYTES
+      || (strcspn (text, DIGITS) < (gsize) (start - text) && strpbrk (rest, DIGITS) != NULL))
+    return FALSE;
+
+  g_strlcpy (unit, start, end - start + 1);
+  if (!is_unit (unit, kept != start || rest != end))
+    return FALSE;
+
+  memmove (kept, rest, strlen (rest) + 1);
+  return TRUE;
+}
+
+static gboolean
+parse_formatted (DbaCsvNumber *self, const DbaCell *cell, char mark)
+{
+  char text[DBA_CSV_MAX_NUMBER_BYTES + 1] = "";
+
+  if (cell->length == 0 || cell->length > DBA_CSV_MAX_NUMBER_BYTES
+      || !g_utf8_validate_len (cell->text, cell->length, NULL))
+    return FALSE;
+
+  /* A spreadsheet's accounting formats pad a number, inside the quotes that its commas call for,
+   * and write a dash for zero. */
+  if (!take_unit (g_strstrip (memcpy (text, cell->text, cell->length)), self->unit))
+    {
+      *self->unit = '\0';
+      return parse_bare (self, &(DbaCell){ text, strlen (text), DBA_KIND_TEXT }, mark)
+             && self->is_grouped;
+    }
+  if (g_str_equal (text, "-") && *self->unit != '%')
+    *text = '0';
+  if (!parse_bare (self, &(DbaCell){ text, strlen (text), DBA_KIND_TEXT }, mark))
+    return FALSE;
+
+  self->is_doubtful = FALSE;
+  return !self->has_exponent;
+}
+
+gboolean
+dba_csv_number_parse (DbaCsvNumber *self, const DbaCell *cell, char mark)
+{
+  *self->unit = '\0';
+  return parse_bare (self, cell, mark) || parse_formatted (self, cell, mark);
 }
 
 gboolean

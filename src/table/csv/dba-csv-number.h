@@ -3,11 +3,13 @@
 #include "table/dba-cell.h"
 
 #define DBA_CSV_MAX_NUMBER_BYTES 80
+#define DBA_CSV_UNIT_BYTES 8
 
-/* A number as people write it: -1,234.50, 1.234,5, 1 234,5, (1.50), 1.5e-7 or NaN. */
+/* A number as people write it: -1,234.50, 1.234,5, 1 234,5, (1.50), $5, 5 %, 1.5e-7 or NaN. */
 typedef struct
 {
   char text[DBA_CSV_MAX_NUMBER_BYTES + 2]; /* as -1234.50, with a NUL */
+  char unit[DBA_CSV_UNIT_BYTES];           /* its currency or percent sign; or empty */
   guint length;
   guint digits; /* before the mark */
   guint scale;  /* after it */

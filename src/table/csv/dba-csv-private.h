@@ -12,3 +12,9 @@ gboolean dba_csv_decide (DbaCsv *self);
 /* dba-csv-reader.c. Blocks. Adds at most @max_rows to the tallies. */
 gboolean dba_csv_tally_rows (DbaCsv *csv, guint64 max_rows, DbaProgress *progress,
                              GCancellable *cancellable, GError **error);
+
+/* dba-csv-total.c. Whether the first value of a row is a word such as "Total". */
+gboolean dba_csv_is_total (const DbaCell *cells, guint n_cells);
+
+/* Blocks. Whether, in a whole file, some column's last number is the sum of those above it. */
+gboolean dba_csv_adds_up (DbaCsv *csv, GCancellable *cancellable);

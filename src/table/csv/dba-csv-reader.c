@@ -109,17 +109,11 @@ check_width (DbaCsv *csv, const DbaCsvRecord *record, guint n_used, GError **err
                 ngettext ("The row has %u value, where %u are expected.",
                           "The row has %u values, where %u are expected.", record->n_cells),
                 record->n_cells, csv->n_fields);
+  dba_error_set_details (error, "delimiter", 0);
   if (n_used > csv->n_fields)
     dba_error_set_hint (error, _ ("A value that holds the delimiter must be in quotes."));
 
   return FALSE;
-}
-
-static gboolean
-is_total (const DbaCell *cell)
-{
-  return cell->length >= 5 && cell->length <= 6
-         && g_ascii_strncasecmp (cell->text, "total", 5) == 0;
 }
 
 static void
@@ -140,7 +134,7 @@ read_row (DbaCsvReader *self, GError **error)
     {
       guint n_used = restore_cells (self, record);
 
-      if (record->line <= csv->header_line)
+      if (record->line <= csv->header_line || record->line == csv->sum_line)
         continue;
       if (n_used == 0 && !csv->options.exact)
         {
@@ -153,7 +147,7 @@ read_row (DbaCsvReader *self, GError **error)
       for (guint i = record->n_cells; i < csv->n_fields; i++)
         record->cells[i] = (DbaCell){ 0 };
       self->line = record->line;
-      self->total_line = is_total (record->cells) ? record->line : 0;
+      self->total_line = dba_csv_is_total (record->cells, csv->n_fields) ? record->line : 0;
       self->n_rows++;
       report (self);
       return record->cells;
@@ -221,12 +215,14 @@ spell_boolean (const DbaCell *cell, gboolean loosely, DbaKind kind, DbaCell *out
 
 /* Some engines keep their booleans in integer columns. */
 static gboolean
-spell_number (Slot *slot, const DbaCell *cell, char mark, DbaCell *out)
+spell_number (Slot *slot, const DbaCsvColumn *column, const DbaCell *cell, DbaCell *out)
 {
   DbaCsvNumber *number = &slot->number;
 
-  if (!dba_csv_number_parse (number, cell, mark))
+  if (!dba_csv_number_parse (number, cell, column->mark))
     return slot->type == DBA_VALUE_INTEGER && spell_boolean (cell, FALSE, DBA_KIND_NUMBER, out);
+  if (*number->unit != '\0' && !g_str_equal (number->unit, column->tally.unit))
+    return FALSE;
 
   *out = (DbaCell){ number->text, number->length, DBA_KIND_NUMBER };
   if (slot->type != DBA_VALUE_INTEGER)
@@ -298,7 +294,7 @@ spell (Slot *slot, const DbaCsvColumn *column, const DbaCell *cell, DbaCell *out
   else if (cell->length == 0)
     *out = (DbaCell){ 0 };
   else if (dba_value_type_is_number (slot->type))
-    return spell_number (slot, cell, column->mark, out);
+    return spell_number (slot, column, cell, out);
   else if (dba_value_type_is_time (slot->type))
     return spell_date (slot, cell, column->order, out) || spell_endless (cell, out);
   else if (slot->type == DBA_VALUE_BOOLEAN)
@@ -319,24 +315,39 @@ fail_to_spell (DbaCsvReader *self, guint index, const DbaCell *cell, GError **er
   dba_error_set_hint (error, _ ("Correct the value, or read the column as text."));
 }
 
+/* NULL @cells are the end, where it shows whether the last row may be a total. */
+static gboolean
+makes_stale (DbaCsvReader *self, const DbaCell *cells)
+{
+  keep_counts (self);
+  if (cells == NULL)
+    return self->total_line != 0 && !self->csv->options.exact;
+
+  return add_to_tallies (self, cells) && dba_csv_decide (self->csv);
+}
+
 const DbaCell *
 dba_csv_reader_next (DbaCsvReader *self, GError **error)
 {
   DbaCsv *csv = self->csv;
-  const DbaCell *cells = read_row (self, error);
+  GError *cause = NULL;
+  const DbaCell *cells = read_row (self, &cause);
   DbaCell *out = self->row;
 
-  if (!csv->is_whole)
-    keep_counts (self);
-  if (cells == NULL)
-    return NULL;
+  if (cause != NULL)
+    {
+      g_propagate_error (error, cause);
+      return NULL;
+    }
 
-  if (!csv->is_whole && add_to_tallies (self, cells) && dba_csv_decide (csv))
+  if (!csv->is_whole && makes_stale (self, cells))
     {
       csv->is_stale = TRUE;
       dba_csv_fail (error, self->line, _ ("The row is unlike those before it."));
       return NULL;
     }
+  if (cells == NULL)
+    return NULL;
 
   for (guint i = 0; i < self->n_columns; i++)
     if (self->slots[i].type != DBA_CSV_SKIP

@@ -268,6 +268,7 @@ fail_to_read (DbaCsvRecords *self, GError *cause)
                 self->line + count_pending_lines (self)
                     + count_lines (field, self->parser.entry_pos),
                 _ ("The bytes here are not text in the encoding %s."), self->encoding);
+  dba_error_set_details (&self->failure, "encoding", 0);
   dba_error_set_hint (&self->failure,
                       _ ("Choose the encoding that the file was saved in, such as WINDOWS-1252 or "
                          "UTF-16, or save it again as CSV in UTF-8."));

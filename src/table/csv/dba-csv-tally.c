@@ -1,7 +1,5 @@
 #include "table/csv/dba-csv-tally.h"
 
-#include "table/csv/dba-csv-number.h"
-
 #include <string.h>
 
 /* With this many values of plain text, nothing more is to be learnt about a column. */
@@ -22,6 +20,7 @@ enum
   SEEN_INEXACT = 1 << 10,
   SEEN_LARGE = 1 << 12,
   SEEN_VALUE = 1 << 14,
+  SEEN_BARE = 1 << 15, /* a number other than 0 that has no unit */
 };
 
 char *
@@ -97,13 +96,29 @@ widen (DbaCsvTally *self, gboolean by_comma, const DbaCsvNumber *number)
                 | (number->is_doubtful ? SEEN_DOUBTFUL : 0);
 }
 
+/* Two currencies do not add up, and 0.5 among percentages may mean 50%. */
+static gboolean
+parse_alike (DbaCsvTally *self, DbaCsvNumber *number, const DbaCell *cell, char mark)
+{
+  if (!dba_csv_number_parse (number, cell, mark))
+    return FALSE;
+
+  if (*number->unit == '\0' && !(self->seen & SEEN_BARE) && strpbrk (number->text, "123456789"))
+    self->seen |= SEEN_BARE;
+  else if (*number->unit != '\0' && *self->unit == '\0' && (~self->ruled_out & DBA_READS_NUMBER))
+    g_strlcpy (self->unit, number->unit, sizeof self->unit);
+
+  return (*number->unit == '\0' || g_str_equal (number->unit, self->unit))
+         && (*self->unit != '%' || !(self->seen & SEEN_BARE));
+}
+
 static guint
 add_number (DbaCsvTally *self, const DbaCell *cell, guint64 line)
 {
   DbaCsvNumber number;
   guint readings = 0;
 
-  if (dba_csv_number_parse (&number, cell, '.'))
+  if (parse_alike (self, &number, cell, '.'))
     {
       readings = DBA_READS_POINT;
       widen (self, FALSE, &number);
@@ -116,7 +131,7 @@ add_number (DbaCsvTally *self, const DbaCell *cell, guint64 line)
         }
     }
   if ((readings == 0 || !(self->ruled_out & DBA_READS_COMMA))
-      && dba_csv_number_parse (&number, cell, ','))
+      && parse_alike (self, &number, cell, ','))
     {
       readings |= DBA_READS_COMMA;
       widen (self, TRUE, &number);
@@ -260,5 +275,6 @@ dba_csv_tally_get_type (const DbaCsvTally *self, char mark)
 gboolean
 dba_csv_tally_is_spoilt (const DbaCsvTally *self)
 {
-  return self->odd.line != 0 && self->n_odd < ENOUGH_ODD && 2 * self->n_odd < self->n_values;
+  return self->odd.line != 0
+         && (*self->unit != '\0' || (self->n_odd < ENOUGH_ODD && 2 * self->n_odd < self->n_values));
 }

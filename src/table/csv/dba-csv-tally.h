@@ -1,6 +1,7 @@
 #pragma once
 
 #include "table/csv/dba-csv-date.h"
+#include "table/csv/dba-csv-number.h"
 #include "table/dba-value-type.h"
 
 /* The ways in which a value can be read. */
@@ -42,6 +43,7 @@ typedef struct
   guint64 n_values;
   guint n_odd; /* of those, the ones that are plain text; counted only while they are few */
   DbaCsvRange ranges[2];
+  char unit[DBA_CSV_UNIT_BYTES]; /* of its first number that has one; or empty */
   guint time_scale;
   DbaCsvExample twofold; /* the first that could mean two things */
   DbaCsvExample odd;     /* the first that made the column text */
@@ -58,7 +60,7 @@ char dba_csv_tally_get_mark (const DbaCsvTally *self);
 gboolean dba_csv_tally_has_comma (const DbaCsvTally *self);
 DbaValueType dba_csv_tally_get_type (const DbaCsvTally *self, char mark);
 
-/* Whether it is text only because of a few of its values. */
+/* Whether it is text only because of a few of its values, or in spite of a unit. */
 gboolean dba_csv_tally_is_spoilt (const DbaCsvTally *self);
 
 /* Reads true, false, t and f and, if @loosely, yes, no, y, n, 1 and 0. */

@@ -1,7 +1,6 @@
 #include "table/csv/dba-csv-private.h"
 
 #include "base/dba-error.h"
-#include "table/csv/dba-csv-number.h"
 
 #include <glib/gi18n.h>
 
@@ -145,7 +144,12 @@ survey (DbaCsv *self, guint64 max_rows, DbaProgress *progress, GCancellable *can
 
   dba_csv_decide (self);
   self->is_stale = FALSE;
-  return TRUE;
+  if (!self->is_whole || self->total_line == 0 || self->sum_line != 0 || self->options.exact
+      || !dba_csv_adds_up (self, cancellable))
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
+
+  self->sum_line = self->total_line;
+  return survey (self, max_rows, progress, cancellable, error);
 }
 
 DbaCsv *
@@ -222,70 +226,6 @@ dba_csv_column_dup_question (const DbaCsvColumn *column)
                               : _ ("In “%s”, %s on line %llu could have the day or the month "
                                    "first."),
                           column->name, example->text, (unsigned long long) example->line);
-}
-
-/* One whose name would do as another of its numbers or dates, as in a file without a header. */
-static const DbaCsvColumn *
-find_named_by_value (DbaCsv *self)
-{
-  for (guint i = 0; self->options.header_line == 0 && i < self->n_columns; i++)
-    {
-      const DbaCsvColumn *column = &self->columns[i];
-      DbaCell name = { column->name, strlen (column->name), DBA_KIND_TEXT };
-      DbaCsvNumber number;
-      DbaCsvDate date;
-
-      if (dba_value_type_is_number (column->type)
-              ? dba_csv_number_parse (&number, &name, column->mark)
-              : dba_value_type_is_time (column->type)
-                    && dba_csv_date_parse (&date, &name, column->order))
-        return column;
-    }
-
-  return NULL;
-}
-
-GStrv
-dba_csv_dup_notes (DbaCsv *self)
-{
-  GPtrArray *notes = g_ptr_array_new ();
-  unsigned long long n_blank = self->n_blank_rows;
-  const DbaCsvColumn *doubtful = find_named_by_value (self);
-
-  if (self->has_title)
-    g_ptr_array_add (notes, g_strdup_printf (_ ("The header is on line %llu. What is above it is "
-                                                "left out."),
-                                             (unsigned long long) self->header_line));
-  if (doubtful != NULL)
-    g_ptr_array_add (notes,
-                     g_strdup_printf (_ ("Line %llu is read as the header and not as a row, "
-                                         "though “%s” looks like a value."),
-                                      (unsigned long long) self->header_line, doubtful->name));
-  if (n_blank > 0)
-    g_ptr_array_add (notes, g_strdup_printf (ngettext ("%'llu blank row is left out.",
-                                                       "%'llu blank rows are left out.", n_blank),
-                                             n_blank));
-  if (self->n_formulas > 0)
-    g_ptr_array_add (notes, g_strdup (_ ("An apostrophe before =, +, - or @ is left out, as it "
-                                         "only guards a spreadsheet.")));
-  if (self->total_line != 0)
-    g_ptr_array_add (notes, g_strdup_printf (_ ("Line %llu looks like a total, but is read as a "
-                                                "row like the others."),
-                                             (unsigned long long) self->total_line));
-
-  for (guint i = 0; i < self->n_columns; i++)
-    {
-      const DbaCsvColumn *column = &self->columns[i];
-
-      if (column->type == DBA_VALUE_TEXT && dba_csv_tally_is_spoilt (&column->tally))
-        g_ptr_array_add (notes, g_strdup_printf (_ ("“%s” reads as text because of “%s” on line "
-                                                    "%llu."),
-                                                 column->name, column->tally.odd.text,
-                                                 (unsigned long long) column->tally.odd.line));
-    }
-
-  g_ptr_array_add (notes, NULL);
-  return (GStrv) g_ptr_array_free (notes, FALSE);
 }
 
 char *

@@ -14,7 +14,8 @@ typedef struct
   char decimal_mark;
   DbaDateOrder date_order;
   int header_line; /* from 1, or DBA_CSV_NO_HEADER */
-  gboolean exact;  /* keep blank rows, and the apostrophe that an export puts before a formula */
+  gboolean
+      exact; /* keep blank rows, a total, and the apostrophe that an export puts before a formula */
 } DbaCsvOptions;
 
 /* Sets one by its name and a value as typed: "encoding", which is borrowed, "delimiter",
@@ -46,9 +47,10 @@ typedef struct
   DbaCsvOptions options;
 
   char delimiter;
-  guint64 header_line; /* 0 for none */
-  gboolean has_title;  /* so lines above the header are left out */
-  gboolean quotes_all; /* so "" is its only way to write NULL */
+  guint64 header_line;     /* 0 for none */
+  gboolean has_title;      /* so lines above the header are left out */
+  gboolean may_have_title; /* a blank line follows the header of its one column */
+  gboolean quotes_all;     /* so "" is its only way to write NULL */
   DbaCsvColumn *columns;
   guint n_fields;
   guint n_columns; /* without the fields at the end that have neither a name nor a value */
@@ -59,6 +61,7 @@ typedef struct
   guint64 n_blank_rows;
   guint64 n_formulas; /* whose apostrophe is left out */
   guint64 total_line; /* of a last row that begins with "Total"; or 0 */
+  guint64 sum_line;   /* of such a row that is left out, as the others add up to it; or 0 */
 } DbaCsv;
 
 /* These block. The first looks at a sample of the rows, and the second at all, unless it has. */
@@ -78,7 +81,7 @@ gboolean dba_csv_column_has_numbers (const DbaCsvColumn *column);
 /* The question, as a sentence that names the column, a value and its line. */
 char *dba_csv_column_dup_question (const DbaCsvColumn *column);
 
-/* Translated sentences on what was left out, and on columns that narrowly are text. */
+/* Translated sentences on what was left out or assumed, and on columns that narrowly are text. */
 GStrv dba_csv_dup_notes (DbaCsv *self);
 
 /* Blocks. The line on which that row, counted from 1, begins; or 0. */
