@@ -140,13 +140,13 @@ count_role (const DbaChartSpec *self, const Shapes *shapes, Role roles)
   return count;
 }
 
-/* The free label that sorts the rows into the fewest groups. */
+/* The free column of that role that sorts the rows into the fewest groups. */
 static int
-find_grouping (const DbaChartSpec *self, const Shapes *shapes, guint max_groups)
+find_grouping (const DbaChartSpec *self, const Shapes *shapes, Role role, guint max_groups)
 {
   int best = DBA_NO_COLUMN;
 
-  for (int i = -1; (i = find_role (self, shapes, ROLE_LABEL, i + 1)) >= 0;)
+  for (int i = -1; (i = find_role (self, shapes, role, i + 1)) >= 0;)
     if (shapes->columns[i].repeats && shapes->columns[i].n_distinct > 1
         && shapes->columns[i].n_distinct <= max_groups)
       {
@@ -163,7 +163,7 @@ suggest_x (const DbaChartSpec *self, const Shapes *shapes, int kind)
   int first = find_role (self, shapes, ROLE_TIME | ROLE_LABEL, 0);
   int time = find_role (self, shapes, ROLE_TIME, 0);
   int measure = find_role (self, shapes, ROLE_MEASURE, 0);
-  int grouping = find_grouping (self, shapes, SAMPLE_ROWS);
+  int grouping = find_grouping (self, shapes, ROLE_LABEL, SAMPLE_ROWS);
   int id = find_role (self, shapes, ROLE_ID, 0);
   guint n_measures = count_role (self, shapes, ROLE_MEASURE) + self->n_ys;
 
@@ -308,6 +308,7 @@ complete (DbaChartSpec *self, const Shapes *shapes, JsonObject *wishes, int kind
 {
   gboolean ys_open = wishes == NULL || !json_object_has_member (wishes, "y");
   gboolean series_open = dba_json_get_string (wishes, "series") == NULL;
+  Role grouping = 0;
 
   if (kind == DBA_CHART_HISTOGRAM && self->x < 0 && self->n_ys > 0)
     self->x = self->ys[0];
@@ -318,10 +319,12 @@ complete (DbaChartSpec *self, const Shapes *shapes, JsonObject *wishes, int kind
         error, kind == OPEN ? _ ("These rows have no numbers to draw, and nothing to count")
                             : _ ("These rows lack the columns for this kind of chart"));
 
-  /* Where x repeats, one more label tells its rows apart; with several, it is anyone's guess. */
-  if (series_open && self->n_ys <= 1 && count_role (self, shapes, ROLE_LABEL) == 1
+  /* Where x repeats, one more label or else id tells its rows apart; with several, it is anyone's
+   * guess. */
+  grouping = count_role (self, shapes, ROLE_LABEL) > 0 ? ROLE_LABEL : ROLE_ID;
+  if (series_open && self->n_ys <= 1 && count_role (self, shapes, grouping) == 1
       && (shapes->columns[self->x].repeats || kind == DBA_CHART_SCATTER))
-    self->series = find_grouping (self, shapes, FEW_VALUES);
+    self->series = find_grouping (self, shapes, grouping, FEW_VALUES);
 
   if (ys_open)
     suggest_ys (

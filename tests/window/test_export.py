@@ -68,6 +68,13 @@ def test_every_format_keeps_awkward_values(query, tmp_path):
         ("9007199254740993", "s"), ("=1+1", "s"), ("0042", "s")]
 
 
+def test_a_computed_fraction_is_a_number_in_a_workbook(query, tmp_path):
+    window = query("SELECT 0.1 + 0.2, 1e5 / 3, 123456789012345.67", "1 row").window
+    cells = openpyxl.load_workbook(export(window, tmp_path / "out.xlsx")).active[2]
+    assert [cell.value for cell in cells] == [
+        pytest.approx(0.3, rel=1e-15), pytest.approx(1e5 / 3, rel=1e-15), "123456789012345.67"]
+
+
 def test_a_cut_result_is_exported_whole_as_it_is_arranged(query, tmp_path):
     grid = query("SELECT id, total, placed FROM orders", "First 2 rows")
     grid.window.key("End")

@@ -1,5 +1,6 @@
 /* An Excel workbook. A value becomes a number or a date only if the spreadsheet can hold it
- * exactly. The rest is text, which is never a formula. */
+ * exactly, or loses only the tail of a computed fraction. The rest is text, which is never a
+ * formula. */
 
 #include "base/dba-files.h"
 #include "table/dba-moment.h"
@@ -12,6 +13,7 @@
 #include <xlsxwriter.h>
 
 #define EXACT_DIGITS 15
+#define MAX_ROUNDED_WHOLE_DIGITS 13 /* so that the cents are kept */
 #define MAX_EXPONENT 290
 #define ROWS_PER_SHEET (LXW_ROW_MAX - 1)
 #define MAX_COLUMN_WIDTH 60
@@ -109,6 +111,25 @@ is_exact_number (const DbaCell *cell, DbaNumber *number, double *value)
          && ABS (number->exponent) + start <= MAX_EXPONENT && dba_cell_to_double (cell, value);
 }
 
+/* A float or an average has more digits than anyone meant, and as text it would be left out of the
+ * spreadsheet's sums. A decimal that is stored, or has a declared scale, means every one. */
+static gboolean
+is_long_fraction (const DbaColumn *column, const DbaCell *cell, double *value)
+{
+  g_autofree char *type = NULL;
+  DbaNumber number;
+
+  if (cell->kind != DBA_KIND_NUMBER || !dba_number_parse (&number, cell->text, cell->length)
+      || (gint64) number.n_whole + number.exponent > MAX_ROUNDED_WHOLE_DIGITS
+      || ABS (number.exponent) + number.n_fraction > MAX_EXPONENT)
+    return FALSE;
+
+  type = g_ascii_strdown (column->type ?: "", -1);
+  return ((strstr (type, "dec") == NULL && strstr (type, "num") == NULL)
+          || (column->source_column == NULL && strchr (type, '(') == NULL))
+         && dba_cell_to_double (cell, value);
+}
+
 /* Shows the places that the engine did: 232.60 is not 232.6, and a long id is not 1.2E+12. */
 static lxw_format *
 get_number_format (Workbook *self, const DbaNumber *number)
@@ -169,8 +190,9 @@ write_text (Workbook *self, lxw_row_t row, lxw_col_t column, const DbaCell *cell
 }
 
 static lxw_error
-write_cell (Workbook *self, lxw_row_t row, lxw_col_t column, const DbaCell *cell)
+write_cell (DbaRowWriter *writer, lxw_row_t row, lxw_col_t column, const DbaCell *cell)
 {
+  Workbook *self = writer->state;
   gboolean truth = FALSE;
   double value = 0;
   DbaNumber number;
@@ -183,6 +205,8 @@ write_cell (Workbook *self, lxw_row_t row, lxw_col_t column, const DbaCell *cell
   if (is_exact_number (cell, &number, &value))
     return worksheet_write_number (self->sheet, row, column, value,
                                    get_number_format (self, &number));
+  if (is_long_fraction (&writer->columns[column], cell, &value))
+    return worksheet_write_number (self->sheet, row, column, value, NULL);
   if (is_exact_date (cell, &moment, &value))
     return worksheet_write_number (self->sheet, row, column, value,
                                    moment.has_time ? self->date_time : self->date);
@@ -236,7 +260,7 @@ add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
 
   for (guint i = 0; i < writer->n_columns; i++)
     {
-      lxw_error code = write_cell (writer->state, index + 1, i, &row[i]);
+      lxw_error code = write_cell (writer, index + 1, i, &row[i]);
 
       if (code == LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED)
         {
