@@ -1,5 +1,6 @@
 #include "serve/dba-rest-server.h"
 
+#include "serve/dba-rest-link.h"
 #include "serve/dba-rest-routes.h"
 
 #define PREFIX "/api/v1/agents/database/"
@@ -73,6 +74,8 @@ refuse_unread (SoupServerMessage *message, guint status, const char *code, const
 
   soup_message_body_set_accumulate (body, FALSE);
   soup_message_body_truncate (body);
+  soup_message_headers_replace (soup_server_message_get_response_headers (message), "Connection",
+                                "close");
   dba_exchange_refuse (message, status, code, text);
 }
 
@@ -97,8 +100,7 @@ got_headers_cb (SoupServer *soup, SoupServerMessage *message, const char *path, 
   SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
   SoupMessageHeaders *reply = soup_server_message_get_response_headers (message);
 
-  /* Without a listener of its own, libsoup hangs up after each reply and does not say so. */
-  soup_message_headers_replace (reply, "Connection", "close");
+  dba_rest_link_keep (soup, message);
   soup_message_headers_replace (reply, "Cache-Control", "no-store");
   if (!has_token (self, headers))
     {
@@ -168,28 +170,17 @@ request_cb (SoupServer *soup, SoupServerMessage *message, const char *path, GHas
     }
   else
     {
-      job.request.exchange = dba_exchange_new (
-          message,
-          g_object_get_data (G_OBJECT (soup_server_message_get_remote_address (message)), "socket"),
-          self->shutdown);
+      job.request.exchange =
+          dba_exchange_new (message, dba_rest_link_get_socket (message), self->shutdown);
       job.request.name = g_strdup (path + strlen (PREFIX) + strlen (route->path));
       g_thread_pool_push (pool, g_memdup2 (&job, sizeof job), NULL);
     }
 }
 
-/* libsoup 3.2's own listener leaks every socket that it accepts. */
 static gboolean
 incoming_cb (GSocketService *service, GSocketConnection *connection, GObject *source, gpointer soup)
 {
-  g_autoptr (GSocketAddress) local = g_socket_connection_get_local_address (connection, NULL);
-  g_autoptr (GSocketAddress) remote = g_socket_connection_get_remote_address (connection, NULL);
-
-  if (local == NULL || remote == NULL)
-    return TRUE;
-
-  /* The socket keeps the address, which libsoup hands back with each message. */
-  g_object_set_data (G_OBJECT (remote), "socket", g_socket_connection_get_socket (connection));
-  soup_server_accept_iostream (soup, G_IO_STREAM (connection), local, remote, NULL);
+  dba_rest_link_accept (soup, connection);
   return TRUE;
 }
 

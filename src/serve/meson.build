@@ -5,6 +5,7 @@ core_sources += files(
   'dba-mcp-stdio.c',
   'dba-rest-ask.c',
   'dba-rest-exchange.c',
+  'dba-rest-link.c',
   'dba-rest-lists.c',
   'dba-rest-server.c',
   'dba-tool-json.c',

@@ -1,15 +1,17 @@
 """dbagent serve: its routes, its token and its limits."""
 
 import json
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from support.model_server import call, say
 from support.postgres import psql, scratch_database
-from support.rest import RestServer
+from support.rest import PREFIX, RestServer
 
 EMAILS = "SELECT id, email FROM customers ORDER BY id"
 LISTS = ["roles", "formats", "intents", "drivers", "schemas", "schemas/main"]
@@ -66,8 +68,42 @@ def test_a_client_may_use_its_connection_again(serve, model):
     model.script(say("Tea"))
     connection = server.connect()
     assert server.request("roles", connection=connection, Authorization="none")[0] == 401
+    assert server.request("nowhere", connection=connection)[0] == 404
+    first = connection.sock
     for path, body in [("roles", None), ("ask", {"question": "What sells?"}), ("roles", None)]:
         assert server.request(path, body, connection=connection)[0] == 200
+
+    model.script(say("Coffee"))
+    stream = server.send("ask", {"question": "And?", "stream": True}, connection).getresponse()
+    assert b"event: answer" in stream.read()
+    assert server.request("roles", connection=connection)[0] == 200
+    assert first is not None and connection.sock is first
+
+    for _ in range(100):
+        assert server.request("roles", connection=connection)[0] == 200
+    assert connection.sock is not first
+
+
+def test_requests_may_be_sent_ahead(serve):
+    server = serve()
+    head = f"GET {PREFIX}roles HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {server.token}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
+        client.sendall(f"{head}\r\n{head}\r\n{head}Connection: close\r\n\r\n".encode())
+        assert client.makefile().read().count("200 OK") == 3
+
+
+def test_a_connection_that_its_client_leaves_is_closed(serve):
+    server = serve()
+
+    def count_sockets():
+        files = Path(f"/proc/{server.process.pid}/fd").iterdir()
+        return sum(file.is_socket() for file in files)
+
+    before = count_sockets()
+    for _ in range(20):
+        server.request("roles")
+        server.connect().connect()
+    wait_for(lambda: count_sockets() == before)
 
 
 def test_every_route_needs_the_token(serve, environment, model):
