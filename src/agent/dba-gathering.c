@@ -7,6 +7,7 @@
 #include "base/dba-error.h"
 #include "base/dba-json.h"
 #include "db/dba-catalog-queries.h"
+#include "db/dba-named-tables.h"
 #include "guard/dba-guard-plan.h"
 #include "knowledge/dba-dictionary.h"
 
@@ -324,7 +325,7 @@ choose_tables (const Gathering *self, DbaCatalog *catalog)
   GPtrArray *tables = g_ptr_array_new ();
 
   if (self->parts->sql != NULL)
-    dba_mentions_add_sql_tables (tables, catalog, self->parts->sql);
+    dba_named_tables_add_from (tables, catalog, self->parts->sql);
   if (tables->len == 0)
     add_described_tables (self, catalog, tables);
   if (tables->len == 0)

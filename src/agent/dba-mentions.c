@@ -6,7 +6,6 @@
 #include "sql/dba-words.h"
 
 #define MAX_NAME_WORDS 8
-#define MAX_SQL_NAMES 100
 
 #define VERB "(?:SELECT|WITH|INSERT|UPDATE|DELETE|EXPLAIN|VALUES|CREATE|ALTER|DROP)\\b"
 
@@ -107,76 +106,6 @@ add_once (GPtrArray *tables, const DbaTable *table)
 {
   if (table != NULL && !g_ptr_array_find (tables, table, NULL))
     g_ptr_array_add (tables, (gpointer) table);
-}
-
-void
-dba_mentions_add_table (GPtrArray *tables, DbaCatalog *catalog, const char *written)
-{
-  add_once (tables, dba_catalog_find_table (catalog, written, NULL));
-}
-
-/* The name that starts at @first, with whatever follows it after dots. */
-static char *
-dup_dotted_name (GArray *tokens, guint first)
-{
-  const char *start = g_array_index (tokens, DbaToken, first).start;
-  const DbaToken *last = NULL;
-
-  while (dba_words_match (tokens, first + 1, ".") && first + 2 < tokens->len)
-    first += 2;
-
-  last = &g_array_index (tokens, DbaToken, first);
-  return g_strndup (start, last->start + last->length - start);
-}
-
-/* Outside SQL a table's name is a word or a string, with no keyword before it. */
-static void
-add_native_tables (GPtrArray *tables, DbaCatalog *catalog, GArray *tokens)
-{
-  g_autoptr (GHashTable) words = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (guint i = 0; i < tokens->len; i++)
-    {
-      const DbaToken *token = &g_array_index (tokens, DbaToken, i);
-      gsize quote = token->length >= 2 && strchr ("\"'", *token->start) != NULL;
-
-      g_hash_table_add (words, g_strndup (token->start + quote, token->length - 2 * quote));
-    }
-
-  for (guint i = 0; i < catalog->tables->len; i++)
-    if (g_hash_table_contains (words, ((DbaTable *) catalog->tables->pdata[i])->name))
-      add_once (tables, catalog->tables->pdata[i]);
-}
-
-void
-dba_mentions_add_sql_tables (GPtrArray *tables, DbaCatalog *catalog, const char *sql)
-{
-  g_autoptr (GArray) tokens = dba_lexer_tokenize (catalog->dialect, sql, -1);
-  gboolean in_sources = FALSE;
-  guint n_names = 0;
-
-  if (!dba_dialect_is_sql (catalog->dialect))
-    {
-      add_native_tables (tables, catalog, tokens);
-      return;
-    }
-
-  for (guint i = 1; i < tokens->len && n_names < MAX_SQL_NAMES; i++)
-    {
-      gboolean opens = dba_words_match (tokens, i - 1, "from join into update");
-
-      if (opens || dba_words_match (tokens, i - 1, "select where group order set values using"))
-        in_sources = opens;
-
-      if ((opens || (in_sources && dba_words_match (tokens, i - 1, ",")))
-          && dba_token_is_name (&g_array_index (tokens, DbaToken, i)))
-        {
-          g_autofree char *name = dup_dotted_name (tokens, i);
-
-          dba_mentions_add_table (tables, catalog, name);
-          n_names++;
-        }
-    }
 }
 
 /* By the key of a name, bare or after its schema. Of two tables with one key, it has the default

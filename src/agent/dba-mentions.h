@@ -12,14 +12,10 @@ char *dba_mentions_find_fenced_sql (const char *text);
  * bytes from @start to @end, with its fences. */
 char *dba_mentions_find_sql (const char *question, gsize *start, gsize *end);
 
-/* These add to @tables, of DbaTable, those that it does not have yet. */
-void dba_mentions_add_table (GPtrArray *tables, DbaCatalog *catalog, const char *written);
-void dba_mentions_add_sql_tables (GPtrArray *tables, DbaCatalog *catalog, const char *sql);
-
 /* Whether @words, a DbaWording's, name @schema. */
 gboolean dba_mentions_has_schema (char **words, const char *schema);
 
-/* @words are a DbaWording's: "order lines" names OrderLine. The words that name no table and no
- * schema are lent to @others, which may be NULL. */
+/* Adds to @tables, of DbaTable, those that it lacks. @words are a DbaWording's: "order lines" names
+ * OrderLine. The words that name no table and no schema are lent to @others, which may be NULL. */
 void dba_mentions_add_named_tables (GPtrArray *tables, DbaCatalog *catalog, char **words,
                                     GPtrArray *others);

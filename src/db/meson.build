@@ -40,6 +40,7 @@ core_sources += files(
   'dba-indexer.c',
   'dba-json-cells.c',
   'dba-link.c',
+  'dba-named-tables.c',
   'dba-plan-json.c',
   'dba-plan-names.c',
   'dba-plan-review.c',

@@ -1,17 +1,12 @@
 #include "ui/workspace/dba-query-structure.h"
 
-#include "agent/dba-mentions.h"
 #include "base/dba-task.h"
-#include "db/dba-engine.h"
-#include "sql/dba-query-scope.h"
-#include "sql/dba-quote.h"
+#include "db/dba-named-tables.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 #include "ui/schema/dba-structure-view.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_QUERIES 100
 
 #define DBA_TYPE_QUERY_STRUCTURE (dba_query_structure_get_type ())
 G_DECLARE_FINAL_TYPE (DbaQueryStructure, dba_query_structure, DBA, QUERY_STRUCTURE, GtkBox)
@@ -31,42 +26,15 @@ struct _DbaQueryStructure
 G_DEFINE_FINAL_TYPE (DbaQueryStructure, dba_query_structure, GTK_TYPE_BOX)
 
 static void
-add_tables (DbaQueryStructure *self, GArray *tokens, guint query)
-{
-  const DbaDialect *dialect = self->catalog->dialect;
-  g_autoptr (DbaQueryScope) scope = dba_query_scope_new (dialect, tokens, query);
-
-  for (guint i = 0; i < scope->sources->len; i++)
-    {
-      const DbaQuerySource *source = scope->sources->pdata[i];
-      g_autofree char *written =
-          source->name ? dba_sql_quote_table (dialect, source->schema, source->name) : NULL;
-      const DbaTable *table =
-          written ? dba_catalog_find_table (self->catalog, written, NULL) : NULL;
-
-      if (table != NULL && !g_ptr_array_find (self->tables, table, NULL))
-        g_ptr_array_add (self->tables, (gpointer) table);
-    }
-}
-
-static void
 find_worker (GTask *task, gpointer source, gpointer sql, GCancellable *cancellable)
 {
   DbaQueryStructure *self = source;
   DbaConnection *connection = dba_guard_get_connection (self->guard);
-  g_autoptr (GArray) tokens =
-      dba_lexer_tokenize (dba_connection_get_engine (connection)->dialect, sql, -1);
   GError *error = NULL;
 
   self->catalog = dba_connection_load_catalog (connection, FALSE, cancellable, &error);
-  if (self->catalog != NULL && !dba_dialect_is_sql (self->catalog->dialect))
-    dba_mentions_add_sql_tables (self->tables, self->catalog, sql);
-  for (guint i = 0, n = 0; self->catalog != NULL && i < tokens->len && n < MAX_QUERIES; i++)
-    if (i == 0 || dba_words_match (tokens, i, "SELECT"))
-      {
-        add_tables (self, tokens, i);
-        n++;
-      }
+  if (self->catalog != NULL)
+    dba_named_tables_add_from (self->tables, self->catalog, sql);
 
   dba_task_return (task, NULL, NULL, error);
 }
