@@ -6,3 +6,6 @@
  * schema only where that is needed. */
 char *dba_catalog_dup_rows_query (DbaCatalog *self, const DbaTable *table,
                                   const char *const *columns, guint64 limit);
+
+/* One that counts each value of @column, or NULL where the language has none. */
+char *dba_catalog_dup_counts_query (DbaCatalog *self, const DbaTable *table, const char *column);

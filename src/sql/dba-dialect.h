@@ -27,6 +27,9 @@ typedef struct
    * statement as SQL leaves such a language alone. */
   char *(*select) (const DbaSelection *selection);
 
+  /* Optional there: the query that counts each value of the one column, or NULL if none can. */
+  char *(*count_values) (const DbaSelection *selection);
+
   char name_quote;                /* what we put round an identifier */
   gboolean bracket_names;         /* [name] */
   gboolean backtick_names;        /* `name` */
@@ -48,7 +51,7 @@ typedef struct
   gboolean slash_comments;      /* two slashes begin a comment */
   gboolean dashes_are_plain;    /* and two dashes do not */
   gboolean regex_literals;      /* /pattern/ where a value may stand */
-  gboolean colon_is_plain;      /* :name is no parameter */
+  gboolean colon_ends_keys;     /* so :name is a parameter only where a value is due */
   gboolean keeps_case;          /* names of tables that differ in case are different */
   gboolean doubled_brackets;    /* ]] within [name] */
   gboolean escapes_in_names;    /* backslashes work in quoted names too */

@@ -371,7 +371,8 @@ scan_operator (DbaLexer *self)
   if (self->dialect->free_operators && *self->at != ':')
     return scan_free_operator (self);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (long_ones); i++)
+  /* {key::name} has no cast. */
+  for (gsize i = 0; i < G_N_ELEMENTS (long_ones) && !self->dialect->colon_ends_keys; i++)
     if (looks_at (self, long_ones[i], strlen (long_ones[i])))
       {
         self->at += strlen (long_ones[i]);
@@ -380,6 +381,17 @@ scan_operator (DbaLexer *self)
 
   self->at++;
   return DBA_TOKEN_OPERATOR;
+}
+
+static gboolean
+is_value_due (const DbaLexer *self)
+{
+  const char *end = self->at;
+
+  while (end > self->start && is_space (end[-1]))
+    end--;
+
+  return end > self->start && is_one_of (end[-1], ":,([");
 }
 
 /* The colon of a slice, a[1:n], or of a label, again:LOOP, touches what comes before it. */
@@ -393,8 +405,9 @@ starts_parameter (const DbaLexer *self)
     return !self->dialect->free_operators;
   if (c == '@' && self->dialect->at_parameters)
     return before != '@' && starts_word (peek (self, 1));
-  if (c == ':'
-      && (self->dialect->colon_is_plain || (before == '"' && self->dialect->struct_literals)))
+  if (c == ':' && self->dialect->colon_ends_keys)
+    return starts_word (peek (self, 1)) && is_value_due (self);
+  if (c == ':' && before == '"' && self->dialect->struct_literals)
     return FALSE;
   if (self->dialect->sigil_parameters)
     return is_one_of (c, ":@$#") && continues_word (peek (self, 1));

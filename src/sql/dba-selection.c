@@ -47,3 +47,20 @@ dba_selection_dup_query (const DbaSelection *self, const DbaDialect *dialect)
   table = dba_sql_quote_table (dialect, self->schema, self->table);
   return dba_sql_select_first (dialect, self->limit, "%s FROM %s", list->str, table);
 }
+
+char *
+dba_selection_dup_counts_query (const DbaSelection *self, const DbaDialect *dialect)
+{
+  g_autofree char *table = NULL;
+  g_autofree char *name = NULL;
+
+  if (!dba_dialect_is_sql (dialect))
+    return dialect->count_values != NULL ? dialect->count_values (self) : NULL;
+
+  /* Not every SQL lets GROUP BY name a column by its number. */
+  table = dba_sql_quote_table (dialect, self->schema, self->table);
+  name = dba_sql_quote_name (dialect, self->columns[0]);
+  return g_strdup_printf ("SELECT %s, count(*) AS row_count\nFROM %s\nGROUP BY %s\n"
+                          "ORDER BY count(*) DESC;\n",
+                          name, table, name);
+}

@@ -15,6 +15,10 @@ struct _DbaSelection
  * without one that has no value. It may give more than the limit: the reader must keep to that. */
 char *dba_selection_dup_query (const DbaSelection *self, const DbaDialect *dialect);
 
+/* The query that counts the rows for each value of its one column, the commonest first. NULL where
+ * the language has none. */
+char *dba_selection_dup_counts_query (const DbaSelection *self, const DbaDialect *dialect);
+
 /* "SELECT @rest", limited to @limit rows in the way of a dialect of SQL. */
 char *dba_sql_select_first (const DbaDialect *dialect, guint64 limit, const char *rest, ...)
     G_GNUC_PRINTF (3, 4);

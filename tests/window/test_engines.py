@@ -95,3 +95,15 @@ def test_the_trees_menu_speaks_the_engines_language(launch, url):
     assert not any(window.search("Import Rows…"))
     window.click("New Query")
     window.find(role="text box", containing=".orders.find({}).limit(100)")
+
+
+def test_the_values_of_a_nested_field_are_counted(launch, url):
+    window = launch("--db", url)
+    window.find("orders", "tree item")
+    window.key("ctrl+k")
+    window.type("town")
+    window.point(window.find("customer.home.town", "tree item"), button=3)
+    window.find("Count Each Value")
+    window.click("Count Each Value")
+    window.find(role="text box", containing='"$customer.home.town"')
+    Grid(window, "2 rows")

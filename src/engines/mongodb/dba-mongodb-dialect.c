@@ -40,7 +40,14 @@ has_parent (const char *const *columns, const char *column)
   return FALSE;
 }
 
-/* A name with a dot or a dollar of its own cannot be projected, and then documents come whole. */
+/* A name with a dot or a dollar of its own is not. */
+static gboolean
+is_path (const char *column)
+{
+  return g_regex_match_simple ("^[\\w-]+(\\.[\\w-]+)*\\z", column, 0, 0);
+}
+
+/* If a column cannot be projected, documents come whole. */
 static void
 append_projection (GString *query, const char *const *columns)
 {
@@ -49,7 +56,7 @@ append_projection (GString *query, const char *const *columns)
 
   for (const char *const *column = columns; *column != NULL; column++)
     {
-      if (!g_regex_match_simple ("^[\\w-]+(\\.[\\w-]+)*\\z", *column, 0, 0))
+      if (!is_path (*column))
         return;
       if (!has_parent (columns, *column) && !g_strv_contains (column + 1, *column))
         BSON_APPEND_INT32 (projection, *column, 1);
@@ -76,6 +83,19 @@ write_selection (const DbaSelection *selection)
   return g_string_free (query, FALSE);
 }
 
+static char *
+write_counts (const DbaSelection *selection)
+{
+  g_autofree char *handle = dba_mongodb_dup_handle (selection->schema, selection->table);
+
+  if (!is_path (selection->columns[0]))
+    return NULL;
+
+  return g_strdup_printf ("%s.aggregate([\n  {$group: {_id: \"$%s\", row_count: {$sum: 1}}},\n"
+                          "  {$sort: {row_count: -1}}\n])\n",
+                          handle, selection->columns[0]);
+}
+
 const DbaDialect dba_dialect_mongodb = {
   .name = "MongoDB",
   .highlighting = "dba-json",
@@ -83,6 +103,7 @@ const DbaDialect dba_dialect_mongodb = {
   .shell_object = "db",
   .limit_style = DBA_LIMIT_NONE,
   .select = write_selection,
+  .count_values = write_counts,
   .name_quote = '"',
   .double_quoted_strings = TRUE,
   .backslash_escapes = TRUE,
@@ -91,7 +112,7 @@ const DbaDialect dba_dialect_mongodb = {
   .slash_comments = TRUE,
   .dashes_are_plain = TRUE,
   .regex_literals = TRUE,
-  .colon_is_plain = TRUE,
+  .colon_ends_keys = TRUE,
   .keeps_case = TRUE,
   .destructive_words =
       "$out $merge update updateOne updateMany replaceOne delete deleteOne deleteMany remove "

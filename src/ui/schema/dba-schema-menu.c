@@ -121,15 +121,13 @@ add_column_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
   g_autofree char *table = dba_catalog_dup_table_name (node->catalog, node->table);
   g_autofree char *name = dba_sql_quote_name (node->catalog->dialect, node->column->name);
+  g_autofree char *counts =
+      dba_catalog_dup_counts_query (node->catalog, node->table, node->column->name);
   gboolean masked = dba_guard_is_masked (guard, node->table, node->column->name);
   GMenu *section = add_section (menu);
 
-  /* Not every SQL lets GROUP BY name a column by its number. */
-  if (dba_dialect_is_sql (node->catalog->dialect))
-    add_item (section, _ ("Count Each _Value"), "win.run-sql",
-              g_variant_new_printf ("SELECT %s, count(*) AS row_count\nFROM %s\nGROUP BY %s\n"
-                                    "ORDER BY count(*) DESC;\n",
-                                    name, table, name));
+  if (counts != NULL)
+    add_item (section, _ ("Count Each _Value"), "win.run-sql", g_variant_new_string (counts));
   add_table_item (section, _ ("Show _Structure"), "win.show-structure", node->table);
 
   section = add_section (menu);
