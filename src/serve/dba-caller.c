@@ -119,6 +119,37 @@ dup_field (DbaJsonSpan credentials, const char *name, const char *alias)
              ?: dba_json_span_dup_text (dba_json_span_get (credentials, alias));
 }
 
+/* The driver says what listens at an http:// address, and which of its relatives an engine is. */
+static char *
+dup_with_scheme (const char *dsn, const DbaEngine *engine)
+{
+  g_autoptr (DbaAddress) address = dba_engines_parse_url (dsn, NULL);
+
+  if (engine != NULL && (g_str_has_prefix (dsn, "http://") || g_str_has_prefix (dsn, "https://")))
+    return g_strconcat (engine->schemes[0], "+", dsn, NULL);
+  if (engine != NULL && address != NULL && address->engine->choose != NULL
+      && address->engine->dialect == engine->dialect && strstr (dsn, "://") != NULL)
+    return g_strconcat (engine->schemes[0], strstr (dsn, "://"), NULL);
+
+  return g_strdup (dsn);
+}
+
+static char *
+complete_dsn (const char *dsn, const DbaEngine *engine, const char *database)
+{
+  g_autofree char *written = dup_with_scheme (dsn, engine);
+  g_autoptr (DbaAddress) address = dba_engines_parse_url (written, NULL);
+  GString *url = g_string_new (written);
+
+  if (address != NULL && address->database == NULL && database != NULL)
+    {
+      g_string_append_c (url, g_regex_match_simple ("\\?[\\w.-]+=", written, 0, 0) ? '&' : '?');
+      g_string_append_uri_escaped (g_string_append (url, "database="), database, NULL, FALSE);
+    }
+
+  return g_string_free (url, FALSE);
+}
+
 static char *
 build_url (DbaJsonSpan credentials, const DbaEngine *engine, GError **error)
 {
@@ -131,7 +162,7 @@ build_url (DbaJsonSpan credentials, const DbaEngine *engine, GError **error)
   gint64 port = dba_json_span_get_int (dba_json_span_get (credentials, "port"), -1);
 
   if (dsn != NULL)
-    return g_steal_pointer (&dsn);
+    return complete_dsn (dsn, engine, database);
   if (engine != NULL && engine->is_file && database != NULL)
     return g_strconcat (engine->schemes[0], "://", database, NULL);
   if (engine != NULL && host != NULL && port >= -1 && port <= G_MAXUINT16)

@@ -3,6 +3,7 @@
 #include "base/dba-json.h"
 #include "serve/dba-tool-json.h"
 #include "serve/dba-unattended.h"
+#include "tools/dba-reach.h"
 
 /* It has no reach, and fetches no row that the model would not get. */
 static DbaToolContext
@@ -21,12 +22,16 @@ make_context (const DbaMcpLender *self, GPtrArray *guards)
   };
 }
 
+/* No flag of the server's allows a tool that needs a reach, so to a caller there is none such. */
 static const DbaTool *
 find_lent (const char *name)
 {
   const DbaTool *tool = dba_tools_find (name);
 
-  return tool != NULL && !tool->needs_conversation && !tool->needs_no_database ? tool : NULL;
+  if (tool == NULL || tool->needs_conversation || tool->needs_no_database)
+    return NULL;
+
+  return dba_reach_check_access (NULL, tool->access, NULL) ? tool : NULL;
 }
 
 static void

@@ -3,20 +3,75 @@
 #include "base/dba-error.h"
 #include "base/dba-json-span.h"
 #include "db/dba-engine.h"
+#include "sql/dba-lexer.h"
 
-/* A placeholder is :name, @name, $name or {name:Type}, or has a number in the name's place. */
+#define NTH ":_"
+
+/* Python's drivers write %s and %(name)s. Elsewhere those are a remainder, so this is only for a
+ * statement that has values and no other place for them. */
+static char *
+dup_without_percents (const DbaDialect *dialect, const char *sql)
+{
+  g_autoptr (GArray) tokens = dba_lexer_tokenize (dialect, sql, -1);
+  g_autoptr (GRegex) percent = g_regex_new ("^%(?:\\((\\w+)\\))?s\\b", G_REGEX_RAW, 0, NULL);
+  GString *out = g_string_new (NULL);
+  const char *copied = sql;
+  guint n_unnamed = 0;
+
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      const DbaToken *token = &g_array_index (tokens, DbaToken, i);
+      const char *at = token->start + token->length - 1;
+      g_autoptr (GMatchInfo) match = NULL;
+      g_autofree char *name = NULL;
+      int length = 0;
+
+      if (token->kind != DBA_TOKEN_OPERATOR || *at != '%'
+          || !g_regex_match (percent, at, 0, &match))
+        continue;
+
+      g_string_append_len (out, copied, at - copied);
+      name = g_match_info_fetch (match, 1);
+      if (name != NULL && *name != '\0')
+        g_string_append_printf (out, " :%s", name);
+      else
+        g_string_append_printf (out, " " NTH "%u", ++n_unnamed);
+      g_match_info_fetch_pos (match, 0, NULL, &length);
+      copied = at + length;
+    }
+
+  return g_string_free (g_string_append (out, copied), FALSE);
+}
+
+/* A placeholder is :name, @name, $name or {name:Type}, or has a number in the name's place. An
+ * object's members have no order, so a number finds one only if it is the only one. */
 static DbaJsonSpan
 find_value (DbaJsonSpan values, const char *placeholder)
 {
   g_autofree char *name = g_strndup (placeholder + 1, strcspn (placeholder + 1, ":}"));
+  DbaJsonSpan value = dba_json_span_get (values, name);
   guint64 number = 0;
 
-  if (dba_json_span_get_type (values) == DBA_JSON_OBJECT)
-    return dba_json_span_get (values, name);
-  if (g_ascii_string_to_unsigned (name, 10, 1, G_MAXUINT, &number, NULL))
-    return dba_json_span_get_element (values, number - 1);
+  if (dba_json_span_get_type (value) != DBA_JSON_ABSENT
+      || !g_ascii_string_to_unsigned (name + g_str_has_prefix (placeholder, NTH), 10, 1, G_MAXUINT,
+                                      &number, NULL))
+    return value;
 
-  return (DbaJsonSpan){ 0 };
+  if (dba_json_span_get_type (values) == DBA_JSON_ARRAY)
+    return dba_json_span_get_element (values, number - 1);
+  if (number == 1 && dba_json_span_count (values) == 1)
+    dba_json_span_next (values, NULL, &value);
+
+  return value;
+}
+
+static gboolean
+fail_to_find (const char *placeholder, GError **error)
+{
+  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "\"params\" has no value for %s.",
+               g_str_has_prefix (placeholder, NTH) ? "a %s" : placeholder);
+  dba_error_set_hint (error, "Give an object for placeholders with names, and else an array.");
+  return FALSE;
 }
 
 static DbaCell
@@ -50,6 +105,14 @@ dba_binding_init (DbaBinding *self, DbaGuard *guard, DbaGuardRequest *request, c
     return FALSE;
 
   self->parameters = dba_parameters_new (engine->dialect, request->sql);
+  if (self->parameters->names->len == 0 && dba_json_span_count (given) > 0)
+    {
+      g_autofree char *respelt = dup_without_percents (engine->dialect, request->sql);
+
+      dba_parameters_free (self->parameters);
+      self->parameters = dba_parameters_new (engine->dialect, respelt);
+    }
+
   names = self->parameters->names;
   self->cells = g_new0 (DbaCell, names->len);
   self->texts = g_string_chunk_new (256);
@@ -59,11 +122,7 @@ dba_binding_init (DbaBinding *self, DbaGuard *guard, DbaGuardRequest *request, c
       DbaJsonSpan value = find_value (given, names->pdata[i]);
 
       if (dba_json_span_get_type (value) == DBA_JSON_ABSENT)
-        {
-          g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "\"params\" has no value for %s.",
-                       (const char *) names->pdata[i]);
-          return FALSE;
-        }
+        return fail_to_find (names->pdata[i], error);
       self->cells[i] = make_cell (self, value);
     }
 

@@ -49,6 +49,12 @@ extern const DbaTool dba_read_file_tool;
 extern const DbaTool dba_use_skill_tool;
 extern const DbaTool dba_call_procedure_tool;
 extern const DbaTool dba_combine_tool;
+extern const DbaTool dba_search_collections_tool;
+extern const DbaTool dba_search_indices_tool;
+extern const DbaTool dba_search_measurements_tool;
+extern const DbaTool dba_execute_mql_tool;
+extern const DbaTool dba_execute_flux_query_tool;
+extern const DbaTool dba_execute_dsl_tool;
 
 static const DbaTool *const tools[] = {
   &dba_query_tool,
@@ -97,6 +103,12 @@ static const DbaTool *const tools[] = {
   &dba_use_skill_tool,
   &dba_call_procedure_tool,
   &dba_combine_tool,
+  &dba_search_collections_tool,
+  &dba_search_indices_tool,
+  &dba_search_measurements_tool,
+  &dba_execute_mql_tool,
+  &dba_execute_flux_query_tool,
+  &dba_execute_dsl_tool,
   NULL,
 };
 // clang-format on

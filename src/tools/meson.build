@@ -12,6 +12,7 @@ core_sources += files(
   'dba-insights-tool.c',
   'dba-mend.c',
   'dba-metadata-tool.c',
+  'dba-native-aliases.c',
   'dba-plan-tools.c',
   'dba-procedure-tool.c',
   'dba-reach.c',

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -201,3 +202,39 @@ def test_a_sample_does_not_pass_for_the_whole(dbagent, url, model):
     model.script(call("sample_rows", table="people", limit=1), say("All people are in Oslo."))
     warnings = ask(dbagent, url, "Where do people live?", *model.flags)["warnings"]
     assert "only a sample" in json.dumps(warnings)
+
+
+@pytest.mark.parametrize("query", [
+    "db.people.find({name: :who, _id: {$in: [:id, :id]}}, {_id: 1})",
+    "db.people.find({name::who,_id:NumberLong(:id),from :null},{_id:true})",
+    '{"collection": "people", "filter": {"name":\n  :who, "_id": :id, "x": {"$ne": ":who"}}}',
+])
+def test_values_are_bound_by_name(dbagent, url, query):
+    seen = tool(dbagent, url, "execute_database_query", query=query, params={"id": 2, "who": "Ben"})
+    assert "\n| 2 |" in seen and "(1 row)" in seen
+
+
+def test_the_names_that_other_programs_know(dbagent, url):
+    query = '{"collection": "people", "filter": {}}'
+    assert "people" in tool(dbagent, url, "search_collections", search_term="town")
+    assert "Ben" in tool(dbagent, url, "execute_mql", query=query)
+    assert "Ben" not in tool(dbagent, url, "execute_mql", query=query, limit=1)
+    assert "Ben" not in tool(dbagent, url, "execute_mql", "--data-limit", 1, query=query, limit=9)
+
+
+def test_a_driver_that_needs_tls_is_not_given_a_plain_connection(dbagent, url):
+    def ask(driver):
+        arguments = {"driver": driver, "query": "db.people.countDocuments()",
+                     "credentials": {"dsn": f"{url}&connect_timeout=2"}}
+        return dbagent("tool", "fetch_database_row", "--args", json.dumps(arguments), status=None)
+
+    assert ask("mongo").returncode == 0
+    assert "certificate" in ask("documentdb").stderr
+
+
+def test_collections_that_are_queried_come_first(dbagent, url, model):
+    dbagent("query", "--db", url, "--allow-writes", "db.animals.insertOne({_id: 1})")
+    assert re.findall("animals|people", tool(dbagent, url, "search_tables"))[0] == "animals"
+    model.script(call("query", sql="db.people.countDocuments()"), say("Two."))
+    dbagent("ask", "How many?", "--db", url, *model.flags)
+    assert re.findall("animals|people", tool(dbagent, url, "search_tables"))[0] == "people"

@@ -8,7 +8,9 @@ from support.model_server import say
 from support.postgres import scratch_database
 
 ALIASES = {"get_database_metadata", "validate_database_query", "execute_database_query",
-           "fetch_database_row", "search_database_schema", "get_table_info", "query_database"}
+           "fetch_database_row", "search_database_schema", "get_table_info", "query_database",
+           "search_collections", "search_indices", "search_measurements", "execute_mql",
+           "execute_flux_query", "execute_dsl"}
 
 
 @pytest.fixture
@@ -44,6 +46,29 @@ def test_values_are_bound_and_never_pasted(tool):
     assert "no value for :b" in tool("fetch_database_row", 2, query="SELECT :b", params={"a": 1})
     assert "no placeholder" in tool("fetch_database_row", 2, query="SELECT 1", params={"a": 1})
     assert tool("execute_database_query", 3, query="DELETE FROM orders WHERE id = ?", params=[1])
+
+
+def test_pythons_placeholders(tool):
+    def row(query, params, status=0):
+        data = tool("fetch_database_row", status, query=query, params=params)
+        return data["row"] if status == 0 else data
+
+    assert row("SELECT %s AS a, '%s' AS b, 7 % 4 AS c, %s AS d", [1, "x"]) == {
+        "a": 1, "b": "%s", "c": 3, "d": "x"}
+    assert row("SELECT %(b)s - %(a)s AS n", {"a": 1, "b": 5}) == {"n": 4}
+    assert row("SELECT name FROM customers WHERE id=%s", {"any": 2}) == {"name": "Birch Ltd"}
+    assert row("SELECT :n %s AS r FROM (SELECT 4 AS s)", {"n": 7}) == {"r": 3}
+    assert "array" in row("SELECT %s, %s", {"a": 1, "b": 2}, status=2)
+
+
+def test_a_database_may_be_named_beside_its_dsn(dbagent):
+    with scratch_database("") as url:
+        server, name = url.rsplit("/", 1)
+        for dsn in server, f"{server}/?sslmode=disable":
+            arguments = {"credentials": {"dsn": dsn, "database": name}, "params": [1],
+                         "query": "SELECT current_database() AS name WHERE 1=%s"}
+            done = dbagent("tool", "fetch_database_row", "--args", json.dumps(arguments))
+            assert json.loads(done.stdout)["data"]["row"] == {"name": name}
 
 
 def test_credentials_need_no_database_and_numbers_keep_their_digits(dbagent):

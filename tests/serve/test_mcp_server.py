@@ -152,3 +152,11 @@ def test_credentials_are_behind_two_flags(use, talk, shop, closed_port):
     assert all(get_text(result).startswith("A caller's credentials m") for result in results[3:])
     assert "takes a password" in get_text(results[-1])
     assert "credentials" not in json.dumps(talk([request(1, "tools/list")]))
+
+
+def test_a_system_tool_is_not_there_whatever_the_settings(talk, environment):
+    environment["DBAGENT_ALLOW_SYSTEM"] = "true"
+    names = ["db_stats", "system_info", "export_data", "import_csv", "backup"]
+    replies = talk([request(name, "tools/call", name=name) for name in names], "--yes")
+
+    assert [reply["error"]["message"] for reply in replies] == ["There is no such tool"] * 5
