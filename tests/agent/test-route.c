@@ -23,6 +23,8 @@ static const Question questions[] = {
   { "computed/calculate", "Calculate the margin of each product", "generate_query" },
   { "analytical/trends", "What are the weekly signup trends?", "analyze_data analysis" },
   { "analytical/compare", "Compare basket sizes across stores", "analyze_data analysis" },
+  { "analytical/insights", "Give me insights", "analyze_data analysis" },
+  { "schema/of-a-table", "Show me the stock table structure", "explore_schema schema" },
   { "schema/tables", "What tables are in the billing schema?", "explore_schema schema" },
   { "schema/list", "LIST TABLES", "explore_schema schema" },
   { "schema/columns", "Show me the columns of invoices", "explore_schema schema" },
