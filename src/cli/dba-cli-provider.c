@@ -36,16 +36,22 @@ dba_cli_run_provider_list (DbaCli *self, GError **error)
 {
   g_autoptr (GPtrArray) gateways = dba_core_list_gateways (self->core, error);
   g_autoptr (DbaResult) list = dba_output_new_list ("name base_url model api_key_env default");
-  g_autofree char *chosen =
-      dba_settings_dup_string (dba_core_get_settings (self->core), "llm.provider");
+  DbaSettings *settings = dba_core_get_settings (self->core);
+  g_autofree char *chosen = dba_settings_dup_string (settings, "llm.provider");
 
   if (gateways == NULL)
     return FALSE;
 
   for (const DbaProvider *const *row = dba_providers_get_all (); *row != NULL; row++)
-    dba_output_add_item (
-        list, (*row)->id, g_str_equal ((*row)->id, "local") ? NULL : (*row)->base_url, NULL,
-        (*row)->key_variable, dba_output_get_boolean (g_strcmp0 ((*row)->id, chosen) == 0));
+    {
+      const char *variable = (*row)->url_variable;
+      g_autofree char *moved = variable ? dba_settings_dup_variable (settings, variable) : NULL;
+
+      dba_output_add_item (list, (*row)->id,
+                           g_str_equal ((*row)->id, "local") ? NULL : moved ?: (*row)->base_url,
+                           NULL, (*row)->key_variable,
+                           dba_output_get_boolean (g_strcmp0 ((*row)->id, chosen) == 0));
+    }
 
   for (guint i = 0; i < gateways->len; i++)
     {

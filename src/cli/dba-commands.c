@@ -158,6 +158,16 @@ find_in_family (char **words, char ***operands, GError **error)
   return NULL;
 }
 
+/* As over SSH. Without a variable, Wayland's clients try the socket "wayland-0". */
+static gboolean
+lacks_display (void)
+{
+  g_autofree char *usual = g_build_filename (g_get_user_runtime_dir (), "wayland-0", NULL);
+
+  return *(g_getenv ("DISPLAY") ?: "") == '\0' && *(g_getenv ("WAYLAND_DISPLAY") ?: "") == '\0'
+         && g_getenv ("GDK_BACKEND") == NULL && !g_file_test (usual, G_FILE_TEST_EXISTS);
+}
+
 const DbaCommand *
 dba_commands_find (DbaOptions *options, char ***operands, GError **error)
 {
@@ -168,7 +178,9 @@ dba_commands_find (DbaOptions *options, char ***operands, GError **error)
   if (words[0] != NULL)
     command = find_in_family (words, operands, error);
 
-  if (command != NULL && g_str_equal (command->name, "chat") && dba_options_has (options, "plain"))
+  if (command != NULL && g_str_equal (command->name, "chat")
+      && (dba_options_has (options, "plain")
+          || (lacks_display () && !dba_options_has (options, "help"))))
     return &plain_chat;
   return command;
 }
@@ -230,7 +242,9 @@ dba_command_dup_help (const DbaCommand *self)
       {
         g_autofree char *other_usage = dup_usage (other);
 
-        g_string_append_printf (others, "  %-30s %s\n", other_usage, _ (other->summary));
+        g_string_append_printf (others, "  %s%*s %s\n", other_usage,
+                                (int) MAX (0, 30 - g_utf8_strlen (other_usage, -1)), "",
+                                _ (other->summary));
       }
 
   g_string_printf (help, _ ("Usage: dbagent %s [OPTION…]"), usage);

@@ -320,7 +320,7 @@ dba_options_append_help (GString *help, const char *accepted)
 
       if (is_among (option, accepted))
         g_string_append_printf (help, "  %s%*s %s\n", usage,
-                                (int) MAX (0, 26 - g_utf8_strlen (usage, -1)), "",
+                                (int) MAX (0, 30 - g_utf8_strlen (usage, -1)), "",
                                 _ (option->help));
     }
 }

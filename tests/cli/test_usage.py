@@ -58,3 +58,17 @@ def test_a_script_may_give_every_command_the_same_settings(dbagent, shop):
     done = dbagent("query", "SELECT 1 AS n", "-o", "csv", "--db", shop, "--model", "m", "--yes")
     assert done.stdout.split() == ["n", "1"]
     assert "--model has no effect" in done.stderr
+
+
+def test_chat_without_a_display_is_plain(dbagent, shop):
+    assert "orders: id" in dbagent("chat", "--db", shop, input="/schema\n").stdout
+    assert "--theme" in dbagent("chat", "--help").stdout
+
+
+def test_the_help_has_its_summaries_in_one_column(dbagent):
+    rows = [line for line in dbagent("--help").stdout.splitlines() if line.startswith("  ")]
+    assert len(rows) > 50 and [row for row in rows if row[32] != " " or row[33] == " "] == []
+
+
+def test_the_list_of_providers_has_the_address_in_use(dbagent, environment):
+    assert environment["OLLAMA_BASE_URL"] in dbagent("provider", "list").stdout
