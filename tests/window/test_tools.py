@@ -116,3 +116,22 @@ def test_servers_and_skills(launch, shop, model, environment, tmp_path):
     window.ask("And now?")
     window.find(containing="Alone.")
     assert offered(model.requests[0]) - offered(model.requests[2]) > {"mcp_odd_pid"}
+
+
+def test_the_list_and_the_folder_open_in_the_desktops_programs(launch, environment, tmp_path):
+    home, opened = Path(environment["HOME"]), tmp_path / "opened"
+    opened.mkdir()
+    applications = home / ".local/share/applications"
+    applications.mkdir(parents=True)
+    (applications / "opener.desktop").write_text(
+        f"[Desktop Entry]\nType=Application\nName=Opener\nExec=cp -r %f {opened}\n")
+    (applications / "mimeapps.list").write_text(
+        "[Default Applications]\napplication/json=opener.desktop\ninode/directory=opener.desktop\n")
+    window = launch()
+    page = open_tools(window)
+
+    window.click("Edit List", within=page)
+    window.wait((opened / "mcp.json").exists, "the editor")
+    assert json.loads((home / ".config/dbagent/mcp.json").read_text())["mcpServers"]["example"]
+    window.click("Open Folder", within=page)
+    window.wait((opened / "skills").is_dir, "the file manager")
