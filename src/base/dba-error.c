@@ -64,6 +64,15 @@ dba_error_set_details (GError **error, const char *code, int position)
 }
 
 void
+dba_error_set_position (GError **error, int position)
+{
+  DbaErrorPrivate *details = error != NULL ? get_details (*error) : NULL;
+
+  if (details != NULL)
+    details->position = MAX (position, 0);
+}
+
+void
 dba_error_set_hint (GError **error, const char *format, ...)
 {
   DbaErrorPrivate *details = error != NULL ? get_details (*error) : NULL;

@@ -27,6 +27,7 @@ gboolean dba_fail_usage (GError **error, const char *format, ...) G_GNUC_PRINTF 
  * @code is the engine's own, such as "42703". @position counts characters of the statement from 1,
  * and is 0 when unknown. A hint is the next step for the reader. */
 void dba_error_set_details (GError **error, const char *code, int position);
+void dba_error_set_position (GError **error, int position); /* one below 0 becomes 0 */
 void dba_error_set_hint (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 const char *dba_error_get_engine_code (const GError *error);
 int dba_error_get_position (const GError *error);

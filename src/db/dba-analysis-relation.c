@@ -85,3 +85,14 @@ dba_relation_add_relative (DbaRelation *self, DbaNodeKind kind, const char *sche
   relative->name = g_strdup (name);
   g_ptr_array_add (self->relatives, relative);
 }
+
+void
+dba_relation_read_generated (DbaRelation *self, const DbaTokens *tokens, guint from, guint to)
+{
+  g_autofree char *name = dba_token_dup_name (dba_tokens_get (tokens, from), tokens->dialect);
+  DbaOrigin *origin = dba_relation_get_origin (self, name);
+  guint as = dba_tokens_find (tokens, from + 1, to, "AS");
+
+  if (origin != NULL && origin->expression == NULL && as < to)
+    origin->expression = dba_tokens_dup_text (tokens, as + 1, dba_tokens_skip (tokens, as + 1));
+}

@@ -53,4 +53,7 @@ typedef void (*DbaDefinitionFunc) (DbaRelation *self, const DbaTokens *tokens, g
 void dba_relation_read_definitions (DbaRelation *self, const DbaDialect *dialect, const char *sql,
                                     DbaDefinitionFunc func);
 
+/* Such a function: gives a generated column, which the relation has already, its expression. */
+void dba_relation_read_generated (DbaRelation *self, const DbaTokens *tokens, guint from, guint to);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaRelation, dba_relation_free)

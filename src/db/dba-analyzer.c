@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-files.h"
+#include "sql/dba-quote.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -54,6 +55,30 @@ dba_analysis_refuse_function (const char *name, GError **error)
                                  "person can run it in the editor once writes are allowed."),
                               _ ("The function %s() is not known to be free of side effects"),
                               name);
+}
+
+gboolean
+dba_analysis_refuse_view (const char *name, GError **error)
+{
+  return dba_analysis_refuse (error, _ ("Read its tables directly."),
+                              _ ("What the view “%s” reads cannot be checked"), name);
+}
+
+void
+dba_grants_append (GString *sql, DbaCatalog *catalog, const char *account, const char *view_rights,
+                   gboolean writes)
+{
+  for (guint i = 0; i < catalog->tables->len; i++)
+    {
+      const DbaTable *table = catalog->tables->pdata[i];
+      g_autofree char *name = dba_sql_quote_table (catalog->dialect, table->schema, table->name);
+
+      g_string_append_printf (sql, "GRANT %s ON %s TO %s;\n",
+                              table->kind != DBA_TABLE_TABLE ? view_rights
+                              : writes                       ? "SELECT, INSERT, UPDATE, DELETE"
+                                                             : "SELECT",
+                              name, account);
+    }
 }
 
 static GStrv

@@ -76,6 +76,11 @@ gboolean dba_analysis_refuse (GError **error, const char *hint, const char *form
     G_GNUC_PRINTF (3, 4);
 gboolean dba_analysis_refuse_statement (DbaAnalysis *self, const char *what, GError **error);
 gboolean dba_analysis_refuse_function (const char *name, GError **error);
+gboolean dba_analysis_refuse_view (const char *name, GError **error); /* that cannot be followed */
+
+/* For append_grants(): a GRANT to @account for each table. */
+void dba_grants_append (GString *sql, DbaCatalog *catalog, const char *account,
+                        const char *view_rights, gboolean writes);
 
 /* Runs a catalog query with the text parameters that follow, up to a NULL.
  * Returns: (element-type GStrv): its rows, where NULL is empty text. */

@@ -72,7 +72,7 @@ gboolean dba_session_is_encrypted (DbaSession *self);
 /* The server's name and version, without reading the rest of the catalog. */
 char *dba_session_load_version (DbaSession *self, GCancellable *cancellable, GError **error);
 
-/* The sqlite3 *, PGconn * or MYSQL *, for code in that engine's folder. */
+/* The client library's connection, or the driver's handle, for code in that engine's folder. */
 gpointer dba_session_get_native (DbaSession *self);
 
 /* Returns once the columns are known. @cancellable stops the statement on the server for as long

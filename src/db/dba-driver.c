@@ -2,7 +2,9 @@
 
 #include "base/dba-error.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 void
 dba_run_set_n_columns (DbaRun *self, guint n_columns)
@@ -56,6 +58,40 @@ dba_driver_fail_parameters (GError **error, guint n_wanted, guint n_given)
                          "The statement has %u parameters, but was given %u.", n_wanted),
                n_wanted, n_given);
 
+  return FALSE;
+}
+
+void
+dba_driver_add_hint (GError **error, const DbaHint *hints)
+{
+  if (error == NULL || *error == NULL)
+    return;
+
+  while (hints->symptom != NULL && strstr ((*error)->message, hints->symptom) == NULL)
+    hints++;
+  if (hints->symptom != NULL)
+    dba_error_set_hint (error, "%s", _ (hints->hint));
+}
+
+gboolean
+dba_driver_check_file (const char *path, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+  GStatBuf status;
+  int cause = g_stat (path, &status) == 0 && g_access (path, R_OK) == 0 ? 0 : errno;
+
+  if (cause == ENOENT)
+    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT, _ ("The file “%s” does not exist."), shown);
+  else if (cause != 0)
+    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT, _ ("Cannot open “%s”: %s"), shown,
+                 g_strerror (cause));
+  else if (!S_ISREG (status.st_mode))
+    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT,
+                 _ ("“%s” is a folder or a device, not a file."), shown);
+  else
+    return TRUE;
+
+  dba_error_set_hint (error, _ ("Check the path, or choose another file."));
   return FALSE;
 }
 

@@ -48,6 +48,19 @@ gboolean dba_driver_fail (GError **error, int code, const char *message, const c
 gboolean dba_driver_fail_disconnected (GError **error, const char *cause);
 gboolean dba_driver_fail_parameters (GError **error, guint n_wanted, guint n_given);
 
+/* The next step after a message that holds @symptom. The hint is marked for translation. */
+typedef struct
+{
+  const char *symptom;
+  const char *hint;
+} DbaHint;
+
+/* Gives the error, if there is one, the first of @hints that fits. They end in a zeroed one. */
+void dba_driver_add_hint (GError **error, const DbaHint *hints);
+
+/* Fails unless @path is a file that can be read. An engine might create one that is missing. */
+gboolean dba_driver_check_file (const char *path, GError **error);
+
 /* A handle is one native connection, used by one thread at a time. It waits only through the watch
  * that it was opened with. A driver need not tell a stop from a failure: the watch knows. */
 struct _DbaDriver
@@ -57,12 +70,14 @@ struct _DbaDriver
 
   gpointer (*open) (const DbaTarget *target, DbaWatch *watch, GError **error);
   void (*close) (gpointer handle);
+
+  /* Optional, where dba_session_get_native() is to give something other than the handle. */
   gpointer (*get_native) (gpointer handle);
 
   /* Optional. Whether it uses TLS. */
   gboolean (*is_encrypted) (gpointer handle);
 
-  /* These two ask the server nothing. */
+  /* These two ask the server nothing. The first is NULL for a handle that never goes bad. */
   gboolean (*is_usable) (gpointer handle);
   gboolean (*is_in_transaction) (gpointer handle);
 

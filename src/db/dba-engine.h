@@ -52,6 +52,11 @@ struct _DbaEngine
   guint default_port;
   const DbaFormField *fields; /* ends in a zeroed one; or NULL */
 
+  /* Optional. Takes what follows a scheme, in a form that only the engine's own clients write, and
+   * gives it as login@host:port/database?options; NULL for any other text. */
+  char *(*rewrite_url) (const char *text);
+  gboolean ssl_only_encrypts; /* to those clients, ssl=true asks for no check of the server */
+
   /* Optional: the engine that an address with one of these schemes really means. */
   const DbaEngine *(*choose) (const DbaAddress *address);
 

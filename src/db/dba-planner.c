@@ -103,16 +103,13 @@ explain_by_prefix (const DbaPlanner *planner, DbaSession *session, const DbaStat
   g_autofree char *sql = g_strconcat (prefix, statement->sql, NULL);
   DbaStatement explain = *statement;
   g_autoptr (DbaResult) rows = NULL;
-  g_autofree char *code = NULL;
   GError *failure = NULL;
 
   explain.sql = sql;
   if ((rows = dba_session_fetch (session, &explain, 0, cancellable, &failure)) != NULL)
     return read_rows (planner, rows, error);
 
-  code = g_strdup (dba_error_get_engine_code (failure));
-  dba_error_set_details (&failure, code,
-                         MAX (dba_error_get_position (failure) - (int) strlen (prefix), 0));
+  dba_error_set_position (&failure, dba_error_get_position (failure) - (int) strlen (prefix));
   g_propagate_error (error, failure);
   return NULL;
 }

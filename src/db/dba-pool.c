@@ -28,6 +28,12 @@ struct _DbaPool
   int own_in_transaction; /* atomic */
 };
 
+static gboolean
+is_usable (DbaLink *link)
+{
+  return link->driver->is_usable == NULL || link->driver->is_usable (link->handle);
+}
+
 DbaPool *
 dba_pool_new (const DbaAddress *address)
 {
@@ -124,7 +130,7 @@ take_idle (DbaPool *self, GCancellable *cancellable)
     return NULL;
 
   dba_watch_start (&link->watch, cancellable, HOUSEKEEPING_MS);
-  if (link->driver->is_usable (link->handle) && dba_link_begin (link, NULL))
+  if (is_usable (link) && dba_link_begin (link, NULL))
     return link;
 
   /* Whatever ended this one has most likely ended the others too. */
@@ -158,7 +164,7 @@ take_own (DbaPool *self, GCancellable *cancellable, GError **error)
 {
   gboolean lost_state = FALSE;
 
-  if (self->own != NULL && !self->own->driver->is_usable (self->own->handle))
+  if (self->own != NULL && !is_usable (self->own))
     {
       lost_state = self->own->may_hold_state;
       g_clear_pointer (&self->own, dba_link_close);
@@ -206,8 +212,8 @@ roll_back (DbaLink *link)
 {
   dba_watch_start (&link->watch, NULL, HOUSEKEEPING_MS);
 
-  return gda_connection_get_transaction_status (link->gda) != NULL
-         && link->driver->is_usable (link->handle) && dba_link_rollback (link, NULL);
+  return gda_connection_get_transaction_status (link->gda) != NULL && is_usable (link)
+         && dba_link_rollback (link, NULL);
 }
 
 void

@@ -64,7 +64,9 @@ dba_session_is_encrypted (DbaSession *self)
 gpointer
 dba_session_get_native (DbaSession *self)
 {
-  return self->link->driver->get_native (self->link->handle);
+  const DbaDriver *driver = self->link->driver;
+
+  return driver->get_native != NULL ? driver->get_native (self->link->handle) : self->link->handle;
 }
 
 DbaCursor *

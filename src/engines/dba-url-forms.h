@@ -2,15 +2,20 @@
 
 #include "db/dba-engine.h"
 
-/* Takes what follows a scheme, in a form that only @engine's own clients write, and gives it as
- * login@host:port/database?options. Any other text comes back as it is. */
-char *dba_url_forms_rewrite (const DbaEngine *engine, const char *text);
+static inline gboolean
+dba_url_forms_is_trusting (const DbaEngine *engine)
+{
+  return engine->ssl_only_encrypts;
+}
 
-/* Whether the engine's clients take ssl=true for encryption alone, with no check of the server. */
-gboolean dba_url_forms_is_trusting (const DbaEngine *engine);
+/* For reading a URL, and for an engine's rewrite_url(). */
 
 /* Matches byte by byte and in any case. NULL if it does not match. */
 GMatchInfo *dba_url_match (const char *pattern, const char *text);
 
 /* Empty for a group that took no part. */
 char *dba_url_dup_group (GMatchInfo *info, int group);
+void dba_url_append_group (GString *out, GMatchInfo *info, int group);
+
+/* Adds name=value, escaped, to a query that starts empty. An empty @value adds nothing. */
+void dba_url_append_option (GString *options, const char *name, const char *value);

@@ -42,7 +42,7 @@ static const Spelling option_names[] = {
   { "dbname", "database" },   { "database", "database" },
 };
 
-/* These come first, except on the engines whose clients are trusting. */
+/* These come first, except on the engines where ssl only encrypts. */
 static const Spelling other_option_names[] = {
   { "ssl", "ssl" },
   { "tls", "ssl" },
@@ -138,8 +138,7 @@ get_option_name (const DbaEngine *engine, const char *written)
   g_string_replace (spelling, "-", "", 0);
   g_string_replace (spelling, "_", "", 0);
   for (gsize i = 0; i < G_N_ELEMENTS (other_option_names); i++)
-    if (g_str_equal (other_option_names[i].spelling, spelling->str)
-        && !dba_url_forms_is_trusting (engine))
+    if (g_str_equal (other_option_names[i].spelling, spelling->str) && !engine->ssl_only_encrypts)
       return other_option_names[i].name;
   for (gsize i = 0; i < G_N_ELEMENTS (option_names); i++)
     if (g_str_equal (option_names[i].spelling, spelling->str))
@@ -191,7 +190,7 @@ read_option (DbaAddress *address, const char *pair, GError **error)
     dba_address_set_field (&address->user, value);
   else if (g_str_equal (name, "password"))
     dba_address_set_field (&address->password, value);
-  else if (g_str_equal (name, "token") && !dba_url_forms_is_trusting (address->engine))
+  else if (g_str_equal (name, "token") && !address->engine->ssl_only_encrypts)
     {
       /* As a password with no user, it is kept in the keyring. */
       dba_address_set_field (&address->password, value);
@@ -215,8 +214,7 @@ settle_ssl (DbaAddress *address, const char *scheme, GError **error)
   g_autoptr (GMatchInfo) secure = dba_url_match ("(^|\\+)(https|tcps)\\z", scheme);
 
   dba_address_set_option (address, "ssl", NULL);
-  if (dba_url_forms_is_trusting (address->engine)
-      || dba_address_get_option (address, "sslmode") != NULL)
+  if (address->engine->ssl_only_encrypts || dba_address_get_option (address, "sslmode") != NULL)
     return TRUE;
   if (secure != NULL || (rank_ssl_mode (asked) == rank_ssl_mode ("true")))
     return set_ssl_mode (address, "verify-full", error);
@@ -425,7 +423,7 @@ dba_engines_parse_url (const char *url, GError **error)
     }
 
   address = dba_address_new (engine);
-  usual = dba_url_forms_rewrite (engine, rest);
+  usual = (engine->rewrite_url != NULL ? engine->rewrite_url (rest) : NULL) ?: g_strdup (rest);
   if (engine->is_file
           ? !read_file (address, usual, error)
           : !read_server (address, usual, error) || !settle_ssl (address, scheme, error))

@@ -121,14 +121,6 @@ skip_explain (const DbaTokens *tokens)
   return dba_tokens_find (tokens, at, tokens->length, QUERY_OPENERS " " WRITE_VERBS);
 }
 
-static void
-move_position (GError **error, int position)
-{
-  g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
-
-  dba_error_set_details (error, code, MAX (position, 0));
-}
-
 /* An analyzer that confirms its work has had the engine compile the statement already. An engine
  * with no prefix for it takes the standard's PREPARE. The session forgets what was prepared. */
 static gboolean
@@ -162,10 +154,11 @@ compile (DbaPassage *passage, GError **error)
   nothing = dba_session_fetch_strings (passage->session, &statement, passage->cancellable, error);
 
   if (nothing == NULL && dba_error_get_position (*error) > 0)
-    move_position (error, analyzer->compile_prefix == NULL
-                              ? 0
-                              : dba_error_get_position (*error) - strlen (analyzer->compile_prefix)
-                                    + get_offset (tokens, from));
+    dba_error_set_position (error, analyzer->compile_prefix == NULL
+                                       ? 0
+                                       : dba_error_get_position (*error)
+                                             - strlen (analyzer->compile_prefix)
+                                             + get_offset (tokens, from));
 
   return nothing != NULL;
 }
@@ -226,7 +219,7 @@ validate (DbaPassage *given, GError **error)
     return TRUE;
 
   if (!g_str_equal (sql, given->sql))
-    move_position (error, 0);
+    dba_error_set_position (error, 0);
 
   return FALSE;
 }

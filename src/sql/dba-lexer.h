@@ -48,6 +48,14 @@ gboolean dba_token_is (const DbaToken *token, const char *text);
 /* Whether it is one of @words, which are separated by single spaces. */
 gboolean dba_token_is_any (const DbaToken *token, const char *words);
 
+/* The same for any text, such as an error's code. Either may be NULL. */
+static inline gboolean
+dba_word_is_any (const char *word, const char *words)
+{
+  return word != NULL && words != NULL
+         && dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, word, strlen (word) }, words);
+}
+
 /* A word or a quoted name. */
 gboolean dba_token_is_name (const DbaToken *token);
 

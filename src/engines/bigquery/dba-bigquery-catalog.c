@@ -228,7 +228,6 @@ add_tasks (Loader *self, GPtrArray *entries, GPtrArray *tasks)
         {
           task = g_new0 (Task, 1);
           task->table = dba_catalog_add_table (self->catalog, self->schema, entry->family, 0);
-          task->table->row_estimate = task->table->size_bytes = -1;
           task->table->cannot_roll_back = TRUE;
           task->newest = g_strdup (entry->name);
           g_hash_table_insert (by_family, entry->family, task);

@@ -3,6 +3,7 @@
 #include "db/dba-doctor.h"
 
 #include "db/dba-catalog-loader.h"
+#include "db/dba-check-rows.h"
 #include "engines/bigquery/dba-bigquery.h"
 
 #include <glib/gi18n.h>
@@ -11,186 +12,167 @@
 #define LONG_SECONDS 600
 #define N_TOP_JOBS 20
 
-/* Rows are gathered as arrays of text, and sorted by the number in their first cell. */
-static GPtrArray *
-new_rows (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-}
-
-static GPtrArray *
-add_row (GPtrArray *rows, gint64 figure)
-{
-  GPtrArray *row = g_ptr_array_new_with_free_func (g_free);
-
-  g_ptr_array_add (row, g_strdup_printf ("%" G_GINT64_FORMAT, figure));
-  g_ptr_array_add (rows, row);
-  return row;
-}
-
-static int
-compare_rows (gconstpointer a, gconstpointer b)
-{
-  gint64 left = g_ascii_strtoll ((*(GPtrArray *const *) a)->pdata[0], NULL, 10);
-  gint64 right = g_ascii_strtoll ((*(GPtrArray *const *) b)->pdata[0], NULL, 10);
-
-  return (left < right) - (left > right);
-}
-
-/* The first cell becomes the last column. */
-static DbaResult *
-finish_rows (GPtrArray *rows, const char *const *names, guint limit)
-{
-  guint n_columns = g_strv_length ((GStrv) names);
-  g_autofree DbaColumn *columns = g_new0 (DbaColumn, n_columns);
-  g_autofree DbaCell *cells = g_new0 (DbaCell, n_columns);
-  DbaResult *result = NULL;
-
-  for (guint i = 0; i < n_columns; i++)
-    columns[i] = (DbaColumn){ names[i], "",
-                              g_regex_match_simple ("_(bytes|count|seconds)$", names[i], 0, 0)
-                                  ? DBA_KIND_NUMBER
-                                  : DBA_KIND_TEXT };
-  result = dba_result_new (columns, n_columns);
-
-  g_ptr_array_sort (rows, compare_rows);
-  for (guint i = 0; i < MIN (rows->len, limit); i++)
-    {
-      for (guint j = 0; j < n_columns; j++)
-        {
-          const char *text = ((GPtrArray *) rows->pdata[i])->pdata[(j + 1) % n_columns];
-
-          cells[j] =
-              text != NULL ? (DbaCell){ text, strlen (text), columns[j].kind } : (DbaCell){ 0 };
-        }
-      dba_result_append (result, cells, NULL);
-    }
-
-  dba_result_finish (result, DBA_RESULT_COMPLETE, 0);
-  return result;
-}
-
 static DbaResult *
 fetch_server (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const char *const names[] = { "version", "_default_schema", "_rank", NULL };
   DbaBigquery *api = dba_session_get_native (session);
-  g_autoptr (GPtrArray) rows = new_rows ();
-  GPtrArray *row = add_row (rows, 0);
+  DbaResult *rows = dba_check_rows_new ("version _default_schema");
 
-  g_ptr_array_add (row, g_strdup ("BigQuery"));
-  g_ptr_array_add (row, g_strdup (api->dataset));
-  return finish_rows (rows, names, 1);
+  dba_check_rows_take (rows, g_strdup ("BigQuery"), g_strdup (api->dataset));
+
+  return dba_check_rows_finish (rows);
 }
 
-/* One page of the account's own jobs, newest first. */
-static DbaBigqueryReply *
-list_jobs (DbaSession *session, const char *state, guint timeout_ms, GCancellable *cancellable,
-           GError **error)
+typedef struct
+{
+  char *id;
+  char *query;
+  gint64 seconds; /* since it began */
+  gint64 billed_bytes;
+} Job;
+
+static void
+clear_job (gpointer job)
+{
+  g_free (((Job *) job)->id);
+  g_free (((Job *) job)->query);
+}
+
+static Job
+read_job (DbaJsonSpan json)
+{
+  DbaJsonSpan figures = dba_json_span_get (json, "statistics");
+  gint64 now_ms = g_get_real_time () / 1000;
+  gint64 start_ms = dba_json_span_get_int (dba_json_span_get (figures, "startTime"), now_ms);
+
+  return (Job){
+    dba_json_span_dup_text (dba_json_span_find (json, "jobReference", "jobId", NULL)),
+    dba_json_span_dup_text (dba_json_span_find (json, "configuration", "query", "query", NULL)),
+    MAX (now_ms - start_ms, 0) / 1000,
+    dba_json_span_get_int (dba_json_span_find (figures, "query", "totalBytesBilled", NULL), 0),
+  };
+}
+
+static int
+put_larger_first (gint64 a, gint64 b)
+{
+  return (a < b) - (a > b);
+}
+
+static int
+compare_jobs (gconstpointer a, gconstpointer b, gpointer offset)
+{
+  return put_larger_first (G_STRUCT_MEMBER (gint64, a, GPOINTER_TO_SIZE (offset)),
+                           G_STRUCT_MEMBER (gint64, b, GPOINTER_TO_SIZE (offset)));
+}
+
+/* The account's newest Jobs, sorted by their member at @offset. */
+static GArray *
+list_jobs (DbaSession *session, const char *state, gsize offset, guint timeout_ms,
+           GCancellable *cancellable, GError **error)
 {
   DbaBigquery *api = dba_bigquery_enter (session, timeout_ms, cancellable);
   g_autoptr (GString) path = dba_bigquery_build_path (api->billing_project, "jobs", NULL);
-  DbaBigqueryReply *reply = NULL;
+  g_autoptr (DbaBigqueryReply) reply = NULL;
+  DbaJsonSpan list = { 0 };
+  GArray *jobs = NULL;
 
   g_string_append_printf (path, "?projection=full&maxResults=200&stateFilter=%s", state);
   reply = dba_bigquery_call (api, path->str, NULL, error);
   dba_bigquery_leave (api, error);
-  return reply;
-}
+  if (reply == NULL)
+    return NULL;
 
-static char *
-dup_query (DbaJsonSpan job)
-{
-  return dba_json_span_dup_text (dba_json_span_find (job, "configuration", "query", "query", NULL));
-}
+  list = dba_json_span_get (reply->json, "jobs");
+  jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+  g_array_set_clear_func (jobs, clear_job);
+  for (DbaJsonSpan json = { 0 }; dba_json_span_next (list, NULL, &json);)
+    {
+      Job job = read_job (json);
 
-static void
-add_running (GPtrArray *rows, DbaJsonSpan job)
-{
-  gint64 now_ms = g_get_real_time () / 1000;
-  gint64 start_ms =
-      dba_json_span_get_int (dba_json_span_find (job, "statistics", "startTime", NULL), now_ms);
-  g_autofree char *id =
-      dba_json_span_dup_text (dba_json_span_find (job, "jobReference", "jobId", NULL));
-  GPtrArray *row = add_row (rows, MAX (now_ms - start_ms, 0) / 1000);
+      g_array_append_val (jobs, job);
+    }
+  g_array_sort_with_data (jobs, compare_jobs, GSIZE_TO_POINTER (offset));
 
-  g_ptr_array_add (row, g_strdup (id));
-  g_ptr_array_add (row, g_strdup (id));
-  g_ptr_array_add (row, dup_query (job));
-  g_ptr_array_add (row, g_strdup (now_ms - start_ms >= LONG_SECONDS * 1000LL ? "1" : NULL));
+  return jobs;
 }
 
 static DbaResult *
 fetch_running (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const char *const names[] = { "session",        "_object",       "query",
-                                       "grade_long_job", "state_seconds", NULL };
-  g_autoptr (DbaBigqueryReply) reply =
-      list_jobs (session, "running", timeout_ms, cancellable, error);
-  g_autoptr (GPtrArray) rows = new_rows ();
-  DbaJsonSpan jobs = { 0 };
+  g_autoptr (GArray) jobs =
+      list_jobs (session, "running", offsetof (Job, seconds), timeout_ms, cancellable, error);
+  DbaResult *rows = NULL;
 
-  if (reply == NULL)
+  if (jobs == NULL)
     return NULL;
 
-  jobs = dba_json_span_get (reply->json, "jobs");
-  for (DbaJsonSpan job = { 0 }; dba_json_span_next (jobs, NULL, &job);)
-    add_running (rows, job);
-  return finish_rows (rows, names, G_MAXUINT);
+  rows = dba_check_rows_new ("session _object query grade_long_job state_seconds");
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      const Job *job = &g_array_index (jobs, Job, i);
+
+      dba_check_rows_take (rows, g_strdup (job->id), g_strdup (job->id), g_strdup (job->query),
+                           dba_check_dup_grade (job->seconds >= LONG_SECONDS, DBA_SEVERITY_NOTICE),
+                           dba_check_dup_number (job->seconds));
+    }
+
+  return dba_check_rows_finish (rows);
 }
 
 static DbaResult *
 fetch_costliest (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const char *const names[] = { "query", "billed_bytes", NULL };
-  g_autoptr (DbaBigqueryReply) reply = list_jobs (session, "done", timeout_ms, cancellable, error);
-  g_autoptr (GPtrArray) rows = new_rows ();
-  DbaJsonSpan jobs = { 0 };
+  g_autoptr (GArray) jobs =
+      list_jobs (session, "done", offsetof (Job, billed_bytes), timeout_ms, cancellable, error);
+  DbaResult *rows = NULL;
 
-  if (reply == NULL)
+  if (jobs == NULL)
     return NULL;
 
-  jobs = dba_json_span_get (reply->json, "jobs");
-  for (DbaJsonSpan job = { 0 }; dba_json_span_next (jobs, NULL, &job);)
+  rows = dba_check_rows_new ("query billed_bytes");
+  for (guint i = 0; i < MIN (jobs->len, N_TOP_JOBS); i++)
     {
-      gint64 n_bytes = dba_json_span_get_int (
-          dba_json_span_find (job, "statistics", "query", "totalBytesBilled", NULL), 0);
+      const Job *job = &g_array_index (jobs, Job, i);
 
-      if (n_bytes > 0)
-        g_ptr_array_add (add_row (rows, n_bytes), dup_query (job));
+      if (job->billed_bytes > 0)
+        dba_check_rows_take (rows, g_strdup (job->query), dba_check_dup_number (job->billed_bytes));
     }
 
-  return finish_rows (rows, names, N_TOP_JOBS);
+  return dba_check_rows_finish (rows);
 }
 
-static void
-add_size (GPtrArray *rows, const DbaTable *table)
+static int
+compare_sizes (gconstpointer a, gconstpointer b)
 {
-  GPtrArray *row = add_row (rows, table->size_bytes);
-
-  g_ptr_array_add (row, g_strdup (table->schema));
-  g_ptr_array_add (row, g_strdup (table->name));
-  g_ptr_array_add (row, g_strdup_printf ("%" G_GINT64_FORMAT, MAX (table->row_estimate, 0)));
-  g_ptr_array_add (
-      row,
-      g_strdup (table->size_bytes >= LARGE_TABLE_BYTES && table->indexes->len == 0 ? "1" : NULL));
+  return put_larger_first ((*(DbaTable *const *) a)->size_bytes,
+                           (*(DbaTable *const *) b)->size_bytes);
 }
 
 static DbaResult *
 fetch_sizes (DbaSession *session, guint timeout_ms, GCancellable *cancellable, GError **error)
 {
-  static const char *const names[] = { "schema_name",         "table_name", "row_count",
-                                       "grade_unpartitioned", "size_bytes", NULL };
   g_autoptr (DbaCatalog) catalog = dba_catalog_load (session, cancellable, error);
-  g_autoptr (GPtrArray) rows = new_rows ();
+  DbaResult *rows = NULL;
 
   if (catalog == NULL)
     return NULL;
 
+  rows = dba_check_rows_new ("schema_name table_name row_count grade_unpartitioned size_bytes");
+  g_ptr_array_sort (catalog->tables, compare_sizes); /* nobody else has this catalog */
   for (guint i = 0; i < catalog->tables->len; i++)
-    if (((DbaTable *) catalog->tables->pdata[i])->size_bytes >= 0)
-      add_size (rows, catalog->tables->pdata[i]);
-  return finish_rows (rows, names, G_MAXUINT);
+    {
+      const DbaTable *table = catalog->tables->pdata[i];
+      gboolean is_ill = table->size_bytes >= LARGE_TABLE_BYTES && table->indexes->len == 0;
+
+      if (table->size_bytes >= 0)
+        dba_check_rows_take (rows, g_strdup (table->schema), g_strdup (table->name),
+                             dba_check_dup_number (MAX (table->row_estimate, 0)),
+                             dba_check_dup_grade (is_ill, DBA_SEVERITY_NOTICE),
+                             dba_check_dup_number (table->size_bytes));
+    }
+
+  return dba_check_rows_finish (rows);
 }
 
 static const DbaCheck checks[] = {

@@ -57,10 +57,7 @@ dba_bigquery_fail (GError **error, DbaJsonSpan reason, DbaJsonSpan message)
 gboolean
 dba_bigquery_has_reason (const GError *error, const char *reasons)
 {
-  const char *code = error != NULL ? dba_error_get_engine_code (error) : NULL;
-
-  return code != NULL
-         && dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, code, strlen (code) }, reasons);
+  return dba_word_is_any (dba_error_get_engine_code (error), reasons);
 }
 
 /* "at [line:column]" counts characters, and a tab goes on to the next stop. */
@@ -68,7 +65,6 @@ void
 dba_bigquery_locate_error (GError **error, const char *sql)
 {
   const char *place = g_strrstr ((*error)->message, " at [");
-  g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
   char *colon = NULL;
   guint64 line = place != NULL ? g_ascii_strtoull (place + strlen (" at ["), &colon, 10) : 0;
   guint64 column = line > 0 && *colon == ':' ? g_ascii_strtoull (colon + 1, NULL, 10) : 0;
@@ -82,5 +78,5 @@ dba_bigquery_locate_error (GError **error, const char *sql)
   for (guint64 width = 0; width + 1 < column && *at != '\0'; at = g_utf8_next_char (at))
     width += *at == '\t' ? TAB_WIDTH - width % TAB_WIDTH : 1;
 
-  dba_error_set_details (error, code, g_utf8_pointer_to_offset (sql, at) + 1);
+  dba_error_set_position (error, g_utf8_pointer_to_offset (sql, at) + 1);
 }

@@ -22,13 +22,6 @@
 #define MATCHES_SQL                                                                                \
   "SELECT database, name FROM system.tables WHERE match(database, ?) AND match(name, ?)"
 
-static gboolean
-is_any (const char *word, const char *words)
-{
-  return word != NULL
-         && dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, word, strlen (word) }, words);
-}
-
 /* The server writes an engine's arguments as strings or as bare names. NULL for anything else. */
 static char *
 dup_value (const DbaTokens *tokens, guint index)
@@ -198,17 +191,17 @@ follow (DbaAnalysis *analysis, DbaRelation *relation, char **row, GError **error
   const char *engine = row[1];
   gboolean followed = TRUE;
 
-  if (is_any (engine, QUEUES))
+  if (dba_word_is_any (engine, QUEUES))
     return dba_analysis_refuse (error, _ ("Read the table that its messages are stored in."),
                                 _ ("Reading “%s” would use up its messages"), relation->name);
 
   if (g_str_has_suffix (engine, "View"))
     follow_view (sql, relation, row[3]);
-  else if (is_any (engine, "Dictionary"))
+  else if (dba_word_is_any (engine, "Dictionary"))
     followed = follow_dictionary (analysis, sql, relation, row[3], error);
   else if (*row[2] == '\0')
     relation->is_view = *row[3] != '\0' || g_str_has_suffix (engine, "Proxy");
-  else if (is_any (engine, "Merge Distributed Buffer Alias"))
+  else if (dba_word_is_any (engine, "Merge Distributed Buffer Alias"))
     followed = follow_engine (analysis, sql, relation, row[2], error);
 
   if (!followed || sql->len == 0)
@@ -230,7 +223,7 @@ add_columns (DbaAnalysis *analysis, DbaRelation *relation, GError **error)
       char **row = rows->pdata[i];
       DbaOrigin *origin = dba_relation_add_origin (relation, row[0], row[1]);
 
-      origin->hidden = is_any (row[2], "ALIAS MATERIALIZED EPHEMERAL");
+      origin->hidden = dba_word_is_any (row[2], "ALIAS MATERIALIZED EPHEMERAL");
       origin->expression = *row[3] != '\0' ? g_strdup (row[3]) : NULL;
     }
 
@@ -289,21 +282,15 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
 static gboolean
 error_is_plain (const GError *error)
 {
-  return is_any (dba_error_get_engine_code (error),
-                 "16 42 46 47 60 62 63 81 158 159 164 179 184 207 215 258 352 386 497");
+  return dba_word_is_any (dba_error_get_engine_code (error),
+                          "16 42 46 47 60 62 63 81 158 159 164 179 184 207 215 258 352 386 497");
 }
 
 static void
 append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean writes)
 {
   g_string_append (sql, "CREATE USER dbagent IDENTIFIED BY 'choose a password';\n");
-  for (guint i = 0; i < catalog->tables->len; i++)
-    {
-      const DbaTable *table = catalog->tables->pdata[i];
-      g_autofree char *name = dba_sql_quote_table (DIALECT, table->schema, table->name);
-
-      g_string_append_printf (sql, "GRANT SELECT ON %s TO dbagent;\n", name);
-    }
+  dba_grants_append (sql, catalog, "dbagent", "SELECT", FALSE);
 }
 
 const DbaAnalyzer dba_clickhouse_analyzer = {

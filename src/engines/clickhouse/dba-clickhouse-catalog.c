@@ -86,7 +86,6 @@ dba_clickhouse_fetch_within (DbaSession *session, const char *before, const DbaS
   int length = tokens->length > 0 ? last->start + last->length - statement->sql : 0;
   g_autofree char *sql = g_strdup_printf ("%s%.*s%s", before, length, statement->sql, after);
   DbaStatement whole = *statement;
-  g_autofree char *code = NULL;
   GError *failure = NULL;
   DbaResult *rows = NULL;
 
@@ -94,9 +93,7 @@ dba_clickhouse_fetch_within (DbaSession *session, const char *before, const DbaS
   if ((rows = dba_session_fetch (session, &whole, 0, cancellable, &failure)) != NULL)
     return rows;
 
-  code = g_strdup (dba_error_get_engine_code (failure));
-  dba_error_set_details (&failure, code,
-                         MAX (dba_error_get_position (failure) - (int) strlen (before), 0));
+  dba_error_set_position (&failure, dba_error_get_position (failure) - (int) strlen (before));
   g_propagate_error (error, failure);
   return NULL;
 }

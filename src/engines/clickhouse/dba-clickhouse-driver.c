@@ -166,12 +166,6 @@ open_handle (const DbaTarget *target, DbaWatch *watch, GError **error)
   return self;
 }
 
-static gpointer
-get_native (gpointer handle)
-{
-  return handle;
-}
-
 guint
 dba_clickhouse_get_version (DbaSession *session)
 {
@@ -524,7 +518,6 @@ const DbaDriver dba_clickhouse_driver = {
   .complete = complete,
   .open = open_handle,
   .close = close_handle,
-  .get_native = get_native,
   .is_encrypted = is_encrypted,
   .is_usable = is_usable,
   .execute = execute,

@@ -89,14 +89,11 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
   DbaStatement explained = { sql, .timeout_ms = statement->timeout_ms };
   g_autoptr (GError) cause = NULL;
   g_auto (GStrv) plan = dba_session_fetch_strings (session, &explained, cancellable, &cause);
-  g_autofree char *code = NULL;
 
   if (plan != NULL)
     return TRUE;
 
-  code = g_strdup (dba_error_get_engine_code (cause));
-  dba_error_set_details (&cause, code,
-                         MAX (dba_error_get_position (cause) - (int) strlen (COMPILE_PREFIX), 0));
+  dba_error_set_position (&cause, dba_error_get_position (cause) - (int) strlen (COMPILE_PREFIX));
   g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;
 }
@@ -148,22 +145,10 @@ read_view (DbaAnalysis *analysis, DbaRelation *view, const char *sql, GError **e
     return TRUE;
 
   if (cause == NULL || g_error_matches (cause, DBA_ERROR, DBA_ERROR_REFUSED))
-    return dba_analysis_refuse (error, _ ("Read its tables directly."),
-                                _ ("What the view “%s” reads cannot be checked"), view->name);
+    return dba_analysis_refuse_view (view->name, error);
 
   g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;
-}
-
-static void
-read_generated_column (DbaRelation *relation, const DbaTokens *tokens, guint from, guint to)
-{
-  g_autofree char *name = dba_token_dup_name (dba_tokens_get (tokens, from), tokens->dialect);
-  DbaOrigin *origin = dba_relation_get_origin (relation, name);
-  guint as = dba_tokens_find (tokens, from + 1, to, "AS");
-
-  if (origin != NULL && origin->expression == NULL && as < to)
-    origin->expression = dba_tokens_dup_text (tokens, as + 1, to);
 }
 
 static gboolean
@@ -210,7 +195,7 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
   if (*row[IS_VIEW] == '0')
     {
       dba_relation_read_definitions (relation, &dba_dialect_duckdb, row[DEFINITION],
-                                     read_generated_column);
+                                     dba_relation_read_generated);
       if (dba_relation_get_origin (relation, "rowid") == NULL)
         dba_relation_add_origin (relation, "rowid", "BIGINT")->hidden = TRUE;
     }

@@ -71,22 +71,10 @@ duckdb_open (const DbaTarget *target, DbaWatch *watch, GError **error)
   return self;
 }
 
-static gpointer
-duckdb_get_native (gpointer handle)
-{
-  return handle;
-}
-
 DbaDuckdbFile *
 dba_duckdb_get_file (DbaSession *session)
 {
   return ((Duckdb *) dba_session_get_native (session))->file;
-}
-
-static gboolean
-duckdb_is_usable (gpointer handle)
-{
-  return TRUE;
 }
 
 static gboolean
@@ -454,8 +442,6 @@ load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
 const DbaDriver dba_duckdb_driver = {
   .open = duckdb_open,
   .close = duckdb_close,
-  .get_native = duckdb_get_native,
-  .is_usable = duckdb_is_usable,
   .is_in_transaction = duckdb_is_in_transaction,
   .begin = duckdb_begin,
   .commit = duckdb_commit,

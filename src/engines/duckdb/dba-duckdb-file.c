@@ -1,6 +1,7 @@
 #include "engines/duckdb/dba-duckdb-file.h"
 
 #include "base/dba-error.h"
+#include "db/dba-driver.h"
 #include "engines/duckdb/dba-duckdb-data.h"
 
 #include <errno.h>
@@ -99,22 +100,6 @@ dba_duckdb_file_is_data (DbaDuckdbFile *self)
   return self->is_data;
 }
 
-/* DuckDB would create a file that is missing. */
-static gboolean
-look_at_file (const char *path, GStatBuf *status, GError **error)
-{
-  if (g_stat (path, status) != 0 || g_access (path, R_OK) != 0)
-    g_set_error_literal (error, DBA_ERROR, DBA_ERROR_CONNECT,
-                         errno == ENOENT ? _ ("It does not exist.") : g_strerror (errno));
-  else if (!S_ISREG (status->st_mode))
-    g_set_error_literal (error, DBA_ERROR, DBA_ERROR_CONNECT, _ ("It is a folder or a device."));
-  else
-    return TRUE;
-
-  dba_error_set_hint (error, _ ("Check the path, or choose another file."));
-  return FALSE;
-}
-
 static gboolean
 has_changed (DbaDuckdbFile *self)
 {
@@ -175,9 +160,12 @@ open_database (DbaDuckdbFile *self, gboolean writes, DbaWatch *watch, DbaDuckdbA
 
   close_database (self);
   self->is_writable = writes || !is_stored;
-  if ((self->is_memory || look_at_file (path, &self->status, &cause))
-      && (self->database =
-              is_stored ? open_stored (self, &cause) : dba_duckdb_open (NULL, FALSE, &cause))
+  if (!self->is_memory && !dba_driver_check_file (path, error))
+    return FALSE;
+
+  g_stat (path, &self->status);
+  if ((self->database =
+           is_stored ? open_stored (self, &cause) : dba_duckdb_open (NULL, FALSE, &cause))
       && prepare_database (self, watch, alarm, &cause))
     return TRUE;
 

@@ -7,6 +7,8 @@
 
 #include <glib/gi18n.h>
 
+#define MATCH_ALL "{\"match_all\":{}}"
+
 static gboolean
 check_name (const char *name, GError **error)
 {
@@ -163,18 +165,22 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
   g_autoptr (DbaElasticRequest) request = dba_elastic_request_new (statement->sql, NULL, error);
   g_autoptr (GString) body = NULL;
   g_autofree char *path = NULL;
-  g_autofree char *query = NULL;
+  DbaJsonSpan query = { 0 };
   g_autoptr (DbaElasticReply) reply = NULL;
 
   if (request == NULL || request->action > DBA_ELASTIC_COUNT)
     return request != NULL;
 
-  query = dba_json_span_dup_text (dba_json_span_get (request->body, "query"));
+  /* As it is written: what a string says is not JSON that the guard has seen. */
+  query = dba_json_span_get (request->body, "query");
+  if (query.length == 0)
+    query = (DbaJsonSpan){ MATCH_ALL, strlen (MATCH_ALL) };
+
   body = dba_elastic_request_open_body (request, skipped);
   g_string_append_printf (body,
-                          "\"size\":0,\"query\":{\"bool\":{\"filter\":[%s,{\"ids\":{\"values\":"
-                          "[\"no such id\"]}}]}}}",
-                          query ?: "{\"match_all\":{}}");
+                          "\"size\":0,\"query\":{\"bool\":{\"filter\":%.*s,\"must\":{\"ids\":{"
+                          "\"values\":[\"no such id\"]}}}}}",
+                          (int) query.length, query.text);
   path = dba_elastic_build_path (dba_session_get_native (session), request->index, "/_search");
   reply = dba_elastic_ask (session, path, body->str, statement->timeout_ms, cancellable, error);
 

@@ -6,11 +6,7 @@
 
 #define REPLY_LIMIT (256 << 20)
 
-static const struct
-{
-  const char *symptom;
-  const char *hint;
-} hints[] = {
+static const DbaHint hints[] = {
   { "Text fields are not optimised",
     N_ ("Sort and aggregate by its keyword field, such as city.keyword.") },
   { "Fielddata is disabled",
@@ -22,6 +18,7 @@ static const struct
     N_ ("Put several queries into the must or filter of a bool query.") },
   { "unknown field [interval]", N_ ("Use calendar_interval or fixed_interval.") },
   { "no such index", N_ ("GET /_cat/indices lists the indices.") },
+  { 0 },
 };
 
 void
@@ -71,9 +68,7 @@ dba_elastic_fail (DbaJsonSpan failure, GError **error)
     }
 
   dba_driver_fail (error, DBA_ERROR_QUERY, message->len > 0 ? message->str : code ?: "", code, 0);
-  for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
-    if (strstr (message->str, hints[i].symptom) != NULL)
-      dba_error_set_hint (error, "%s", _ (hints[i].hint));
+  dba_driver_add_hint (error, hints);
 
   return FALSE;
 }

@@ -34,22 +34,10 @@ close_client (gpointer handle)
   dba_elastic_close (handle);
 }
 
-static gpointer
-get_native (gpointer handle)
-{
-  return handle;
-}
-
 static gboolean
 is_encrypted (gpointer handle)
 {
   return dba_web_is_encrypted (((DbaElastic *) handle)->web);
-}
-
-static gboolean
-is_usable (gpointer handle)
-{
-  return TRUE;
 }
 
 static DbaElasticReply *
@@ -290,9 +278,7 @@ const DbaDriver dba_elastic_driver = {
   .complete = dba_web_complete,
   .open = open_client,
   .close = close_client,
-  .get_native = get_native,
   .is_encrypted = is_encrypted,
-  .is_usable = is_usable,
   .execute = execute,
   .next = next,
   .finish = finish,

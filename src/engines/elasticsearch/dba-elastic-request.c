@@ -6,8 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define METHODS "GET HEAD POST PUT DELETE PATCH"
-
 void
 dba_elastic_request_free (DbaElasticRequest *self)
 {
@@ -52,7 +50,7 @@ read_tokens (DbaElasticRequest *self, const char *statement, const DbaRun *run, 
       g_string_append_len (self->text, token.start, token.length);
     else if (token.kind == DBA_TOKEN_COMMENT || dba_token_is (&token, ";"))
       append_blanks (self->text, &token);
-    else if (!in_body && self->method == NULL && dba_token_is_any (&token, METHODS))
+    else if (!in_body && self->method == NULL && dba_token_is_any (&token, DBA_REQUEST_METHODS))
       {
         self->method = g_ascii_strup (token.start, token.length);
         append_blanks (self->text, &token);

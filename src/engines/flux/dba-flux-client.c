@@ -9,11 +9,7 @@
 
 #define ANALYSIS_LIMIT (1 << 20)
 
-static const struct
-{
-  const char *symptom;
-  const char *hint;
-} hints[] = {
+static const DbaHint hints[] = {
   { "unbounded read", N_ ("Follow from() with range(), as in |> range(start: -24h).") },
   { "unsupported input type", N_ ("Filter by _field first, so that every value is a number.") },
   { "schema collision", N_ ("Fields of different types cannot share a table. Filter by _field, or "
@@ -21,6 +17,7 @@ static const struct
   { "type conflict", N_ ("Flux never mixes integers and floats: write 2.0, or use float(v: …).") },
   { "no streaming data", N_ ("End the script with a pipeline that is not given a name.") },
   { "more than one result", N_ ("End each pipeline with a yield(name: …) of its own.") },
+  { 0 },
 };
 
 GString *
@@ -37,7 +34,6 @@ static void
 explain (const char *script, GError **error)
 {
   const char *place = NULL;
-  g_autofree char *code = NULL;
   char *end = NULL;
   int line = 0;
 
@@ -45,12 +41,9 @@ explain (const char *script, GError **error)
     return;
 
   place = strstr ((*error)->message, " @");
-  code = g_strdup (dba_error_get_engine_code (*error));
   if (place != NULL && (line = strtol (place + 2, &end, 10)) > 0 && *end == ':')
-    dba_error_set_details (error, code, dba_influx_find_position (script, line, atoi (end + 1)));
-  for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
-    if (strstr ((*error)->message, hints[i].symptom) != NULL)
-      dba_error_set_hint (error, "%s", _ (hints[i].hint));
+    dba_error_set_position (error, dba_influx_find_position (script, line, atoi (end + 1)));
+  dba_driver_add_hint (error, hints);
 }
 
 /* An integer goes as text, which keeps its digits. */

@@ -39,22 +39,10 @@ dba_influx_close (gpointer handle)
   g_free (self);
 }
 
-gpointer
-dba_influx_get_native (gpointer handle)
-{
-  return handle;
-}
-
 gboolean
 dba_influx_is_encrypted (gpointer handle)
 {
   return dba_web_is_encrypted (((DbaInflux *) handle)->web);
-}
-
-gboolean
-dba_influx_is_usable (gpointer handle)
-{
-  return TRUE;
 }
 
 gboolean

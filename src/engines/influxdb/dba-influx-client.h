@@ -40,9 +40,7 @@ void dba_influx_add_column (DbaCatalog *catalog, DbaTable *table, const char *na
 
 /* For a DbaDriver. */
 void dba_influx_close (gpointer handle);
-gpointer dba_influx_get_native (gpointer handle);
 gboolean dba_influx_is_encrypted (gpointer handle);
-gboolean dba_influx_is_usable (gpointer handle);
 gboolean dba_influx_describe_server (DbaSession *session, DbaCatalog *catalog,
                                      GCancellable *cancellable, GError **error);
 

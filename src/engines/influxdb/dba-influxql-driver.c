@@ -8,11 +8,7 @@
 
 #define CHUNK_SIZE "5000"
 
-static const struct
-{
-  const char *symptom;
-  const char *hint;
-} hints[] = {
+static const DbaHint hints[] = {
   { "mixing aggregate and non-aggregate",
     N_ ("Select only the aggregates. A tag in GROUP BY becomes a column by itself.") },
   { "only ORDER BY time", N_ ("Use top() or bottom() to rank by a value.") },
@@ -21,6 +17,7 @@ static const struct
   { "database name required", N_ ("Name the measurement as \"database\"..\"measurement\".") },
   { "expected identifier", N_ ("A name that is a keyword needs double quotes, and a text value "
                                "single ones.") },
+  { 0 },
 };
 
 /* The answer is a line of JSON for each chunk, which holds series of rows. */
@@ -49,19 +46,11 @@ free_scratch (gpointer text)
   g_string_free (text, TRUE);
 }
 
-static void
-add_hint (GError **error)
-{
-  for (gsize i = 0; error != NULL && *error != NULL && i < G_N_ELEMENTS (hints); i++)
-    if (strstr ((*error)->message, hints[i].symptom) != NULL)
-      dba_error_set_hint (error, "%s", _ (hints[i].hint));
-}
-
 static gboolean
 fail (const char *message, GError **error)
 {
   dba_driver_fail (error, DBA_ERROR_QUERY, message, NULL, 0);
-  add_hint (error);
+  dba_driver_add_hint (error, hints);
   return FALSE;
 }
 
@@ -320,7 +309,7 @@ execute (gpointer handle, DbaRun *run, GError **error)
   self->reply = dba_influx_send (
       client, &(DbaWebRequest){ NULL, path->str, form->str, "application/x-www-form-urlencoded" },
       error);
-  add_hint (error);
+  dba_driver_add_hint (error, hints);
 
   return self->reply != NULL && start (self, run, error);
 }
@@ -363,9 +352,7 @@ const DbaDriver dba_influxql_driver = {
   .complete = dba_web_complete,
   .open = open_client,
   .close = dba_influx_close,
-  .get_native = dba_influx_get_native,
   .is_encrypted = dba_influx_is_encrypted,
-  .is_usable = dba_influx_is_usable,
   .execute = execute,
   .next = next,
   .finish = finish,

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n.h>
 
+/* Each call after the first copies the whole command. */
+#define MAX_CHAINED 50
+
 /* By these a command is told from a filter. Any other takes db.runCommand(). */
 #define COMMANDS                                                                                   \
   "find aggregate count distinct explain getMore killCursors insert update delete findAndModify "  \
@@ -279,6 +282,7 @@ read_calls (DbaMongodbCommand *self, DbaMongodbReader *reader)
 {
   g_autoptr (GString) collection = g_string_new (NULL);
   gboolean was_called = FALSE;
+  guint n_chained = 0;
 
   while (reader->error == NULL && (!was_called || dba_mongodb_reader_peek (reader) == '.'))
     {
@@ -299,6 +303,8 @@ read_calls (DbaMongodbCommand *self, DbaMongodbReader *reader)
         dba_address_set_field (&self->database, read_name (reader, ")"));
       else if (!was_called && dba_bson_key_is_any (word, "getCollection collection"))
         add_part (collection, ".", read_name (reader, ")"));
+      else if (was_called && ++n_chained > MAX_CHAINED)
+        dba_mongodb_reader_fail (reader, _ ("The query chains more than %d calls"), MAX_CHAINED);
       else
         {
           arguments = dba_mongodb_reader_read_list (reader, ")");

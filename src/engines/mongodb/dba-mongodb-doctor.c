@@ -1,3 +1,4 @@
+#include "db/dba-check-rows.h"
 #include "engines/mongodb/dba-mongodb.h"
 
 #include <glib/gi18n.h>
@@ -11,39 +12,8 @@ typedef struct
 {
   DbaMongodbClient *client;
   DbaResult *rows;
-  GStringChunk *strings;
   GError *error;
 } Sheet;
-
-#define ADD_ROW(sheet, ...)                                                                        \
-  dba_result_append ((sheet)->rows, (const DbaCell[]){ __VA_ARGS__ }, NULL)
-
-static DbaCell
-text (Sheet *sheet, const char *value)
-{
-  return value != NULL ? (DbaCell){ g_string_chunk_insert (sheet->strings, value), strlen (value),
-                                    DBA_KIND_TEXT }
-                       : (DbaCell){ 0 };
-}
-
-static DbaCell
-take_text (Sheet *sheet, char *value)
-{
-  g_autofree char *owned = value;
-
-  return text (sheet, owned);
-}
-
-/* A negative one is unknown. */
-static DbaCell
-number (Sheet *sheet, gint64 value)
-{
-  DbaCell cell =
-      take_text (sheet, value >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, value) : NULL);
-
-  cell.kind = value >= 0 ? DBA_KIND_NUMBER : DBA_KIND_NULL;
-  return cell;
-}
 
 static gint64
 get_figure (const bson_t *reply, const char *path)
@@ -85,10 +55,11 @@ fill_server (Sheet *sheet)
                      : get_figure (hello, "ismaster") > 0  ? _ ("primary")
                                                            : _ ("secondary");
 
-  ADD_ROW (sheet, text (sheet, version), text (sheet, role),
-           number (sheet, get_figure (status, "uptime")),
-           text (sheet, dba_mongodb_get_default_database (address)), number (sheet, status != NULL),
-           number (sheet, get_figure (status, "wiredTiger.cache.maximum bytes configured") > 0));
+  dba_check_rows_take (
+      sheet->rows, g_strdup (version), g_strdup (role),
+      dba_check_dup_number (get_figure (status, "uptime")),
+      g_strdup (dba_mongodb_get_default_database (address)), dba_check_dup_number (status != NULL),
+      dba_check_dup_number (get_figure (status, "wiredTiger.cache.maximum bytes configured") > 0));
 }
 
 static void
@@ -100,11 +71,12 @@ fill_connections (Sheet *sheet)
   gint64 limit = n_open + get_figure (status, "connections.available");
   gint64 used = get_percent (n_open, limit);
 
-  ADD_ROW (sheet, number (sheet, n_open), number (sheet, limit), number (sheet, used),
-           number (sheet, n_active), number (sheet, n_open - MAX (n_active, 0)),
-           number (sheet, used >= 95   ? DBA_SEVERITY_CRITICAL
-                          : used >= 80 ? DBA_SEVERITY_WARNING
-                                       : -1));
+  dba_check_rows_take (sheet->rows, dba_check_dup_number (n_open), dba_check_dup_number (limit),
+                       dba_check_dup_number (used), dba_check_dup_number (n_active),
+                       dba_check_dup_number (n_open - MAX (n_active, 0)),
+                       dba_check_dup_number (used >= 95   ? DBA_SEVERITY_CRITICAL
+                                             : used >= 80 ? DBA_SEVERITY_WARNING
+                                                          : -1));
 }
 
 static void
@@ -118,12 +90,12 @@ fill_cache (Sheet *sheet)
       n_asked - get_figure (status, "wiredTiger.cache.pages read into cache"), n_asked);
   gboolean is_cold = hits >= 0 && hits < 90 && n_bytes_read > MAX (2 * size, COLD_CACHE_BYTES);
 
-  ADD_ROW (sheet, number (sheet, size),
-           number (sheet,
-                   get_percent (
-                       get_figure (status, "wiredTiger.cache.bytes currently in the cache"), size)),
-           number (sheet, hits), number (sheet, n_bytes_read),
-           number (sheet, is_cold ? DBA_SEVERITY_WARNING : -1));
+  dba_check_rows_take (
+      sheet->rows, dba_check_dup_number (size),
+      dba_check_dup_number (
+          get_percent (get_figure (status, "wiredTiger.cache.bytes currently in the cache"), size)),
+      dba_check_dup_number (hits), dba_check_dup_number (n_bytes_read),
+      dba_check_dup_number (is_cold ? DBA_SEVERITY_WARNING : -1));
 }
 
 /* Without what a driver adds to every command, it can be run again. */
@@ -159,18 +131,17 @@ fill_sessions (Sheet *sheet)
       const bson_t *operation = found->pdata[i];
       DbaBson whole = dba_bson_of (operation);
       DbaBson first = dba_bson_get_path (whole, "cursor.originatingCommand");
-      DbaCell id = take_text (sheet, dba_bson_dup_json (dba_bson_get (whole, "opid")));
+      g_autofree char *id = dba_bson_dup_json (dba_bson_get (whole, "opid"));
 
       if (g_str_has_prefix (get_text (operation, "ns") ?: "", prefix))
-        ADD_ROW (sheet, id, text (sheet, get_text (operation, "effectiveUsers.0.user") ?: "–"),
-                 text (sheet, get_figure (operation, "waitingForLock") > 0
-                                  ? _ ("waiting for a lock")
-                                  : get_text (operation, "op")),
-                 number (sheet, get_figure (operation, "secs_running")),
-                 take_text (sheet, dup_statement (dba_bson_exists (first)
-                                                      ? first
-                                                      : dba_bson_get (whole, "command"))),
-                 id);
+        dba_check_rows_take (
+            sheet->rows, g_strdup (id),
+            g_strdup (get_text (operation, "effectiveUsers.0.user") ?: "–"),
+            g_strdup (get_figure (operation, "waitingForLock") > 0 ? _ ("waiting for a lock")
+                                                                   : get_text (operation, "op")),
+            dba_check_dup_number (get_figure (operation, "secs_running")),
+            dup_statement (dba_bson_exists (first) ? first : dba_bson_get (whole, "command")),
+            g_strdup (id));
     }
 }
 
@@ -249,22 +220,21 @@ add_index (Sheet *sheet, const char *database, const char *name, const bson_t *i
                                                       : method;
     }
 
-  ADD_ROW (sheet, text (sheet, database), text (sheet, name), text (sheet, index_name),
-           take_text (sheet, dba_bson_dup_shell (keys)), text (sheet, method ?: "btree"),
-           text (sheet, is_hidden    ? "hidden"
-                        : is_primary ? "primary"
-                        : is_unique  ? "unique"
-                        : expires    ? "expiring"
-                                     : ""),
-           take_text (sheet, g_strjoin (".", database, name, NULL)), text (sheet, fields->str),
-           text (sheet, fields->str), text (sheet, directions->str),
-           take_text (sheet, dup_predicate (dba_bson_of (index))),
-           text (sheet, is_unique || is_primary ? "unique" : NULL),
-           number (sheet, is_primary || expires || method != NULL), number (sheet, !is_hidden),
-           number (sheet, method == NULL),
-           take_text (sheet, dba_mongodb_dup_handle (database, name)),
-           take_text (sheet, dba_bson_dup_json (dba_bson_of_text (index_name))),
-           number (sheet, is_hidden ? DBA_SEVERITY_NOTICE : -1));
+  dba_check_rows_take (
+      sheet->rows, g_strdup (database), g_strdup (name), g_strdup (index_name),
+      dba_bson_dup_shell (keys), g_strdup (method ?: "btree"),
+      g_strdup (is_hidden    ? "hidden"
+                : is_primary ? "primary"
+                : is_unique  ? "unique"
+                : expires    ? "expiring"
+                             : ""),
+      g_strjoin (".", database, name, NULL), g_strdup (fields->str), g_strdup (fields->str),
+      g_strdup (directions->str), dup_predicate (dba_bson_of (index)),
+      g_strdup (is_unique || is_primary ? "unique" : NULL),
+      dba_check_dup_number (is_primary || expires || method != NULL),
+      dba_check_dup_number (!is_hidden), dba_check_dup_number (method == NULL),
+      dba_mongodb_dup_handle (database, name), dba_bson_dup_json (dba_bson_of_text (index_name)),
+      dba_check_dup_number (is_hidden ? DBA_SEVERITY_NOTICE : -1));
 }
 
 static void
@@ -292,11 +262,11 @@ add_index_use (Sheet *sheet, const char *database, const char *name)
     count = ask_one (sheet, database, "{count: ?}", name, &sheet->error);
 
   for (guint i = 0; count != NULL && i < found->len; i++)
-    ADD_ROW (sheet, text (sheet, database), text (sheet, name),
-             text (sheet, get_text (found->pdata[i], "_id")),
-             number (sheet, get_figure (found->pdata[i], "uses")),
-             number (sheet, get_figure (count, "n")),
-             take_text (sheet, g_strjoin (".", database, name, NULL)));
+    dba_check_rows_take (sheet->rows, g_strdup (database), g_strdup (name),
+                         g_strdup (get_text (found->pdata[i], "_id")),
+                         dba_check_dup_number (get_figure (found->pdata[i], "uses")),
+                         dba_check_dup_number (get_figure (count, "n")),
+                         g_strjoin (".", database, name, NULL));
 }
 
 static void
@@ -308,14 +278,14 @@ add_sizes (Sheet *sheet, const char *database, const char *name)
   g_autofree char *place = dba_bson_dup_json (dba_bson_of_text (database));
   g_autofree char *subject = dba_bson_dup_json (dba_bson_of_text (name));
 
-  ADD_ROW (sheet, text (sheet, database), text (sheet, name),
-           number (sheet, get_figure (sizes, "count")),
-           number (sheet, get_figure (sizes, "storageSize")),
-           number (sheet, get_figure (sizes, "totalIndexSize")), number (sheet, n_free),
-           number (sheet, share),
-           take_text (sheet, g_strdup_printf ("db.getSiblingDB(%s).runCommand({compact: %s})",
-                                              place, subject)),
-           number (sheet, share >= 50 && n_free >= BLOATED_BYTES ? DBA_SEVERITY_NOTICE : -1));
+  dba_check_rows_take (
+      sheet->rows, g_strdup (database), g_strdup (name),
+      dba_check_dup_number (get_figure (sizes, "count")),
+      dba_check_dup_number (get_figure (sizes, "storageSize")),
+      dba_check_dup_number (get_figure (sizes, "totalIndexSize")), dba_check_dup_number (n_free),
+      dba_check_dup_number (share),
+      g_strdup_printf ("db.getSiblingDB(%s).runCommand({compact: %s})", place, subject),
+      dba_check_dup_number (share >= 50 && n_free >= BLOATED_BYTES ? DBA_SEVERITY_NOTICE : -1));
 }
 
 /* @fill is called once, or else @add for each collection. */
@@ -323,24 +293,16 @@ static DbaResult *
 fetch (DbaMongodbClient *client, const char *columns, void (*fill) (Sheet *sheet),
        CollectionFunc add, GError **error)
 {
-  g_auto (GStrv) names = g_strsplit (columns, " ", -1);
-  g_autofree DbaColumn *described = g_new0 (DbaColumn, g_strv_length (names));
-  g_autoptr (GStringChunk) strings = g_string_chunk_new (1024);
-  g_autoptr (DbaResult) rows = NULL;
-  Sheet sheet = { client, .strings = strings };
-
-  for (guint i = 0; names[i] != NULL; i++)
-    described[i] = (DbaColumn){ names[i], "" };
-  sheet.rows = rows = dba_result_new (described, g_strv_length (names));
+  g_autoptr (DbaResult) rows = dba_check_rows_new (columns);
+  Sheet sheet = { client, rows };
 
   if (fill != NULL)
     fill (&sheet);
   else
     for_each_collection (&sheet, add);
 
-  dba_result_finish (rows, DBA_RESULT_COMPLETE, 0);
   if (sheet.error == NULL)
-    return g_steal_pointer (&rows);
+    return dba_check_rows_finish (g_steal_pointer (&rows));
 
   g_propagate_error (error, sheet.error);
   return NULL;

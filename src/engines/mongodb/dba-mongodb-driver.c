@@ -29,13 +29,6 @@ typedef struct
 } Handle;
 
 static gboolean
-fail_usage (GError **error, const char *message)
-{
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, message);
-  return FALSE;
-}
-
-static gboolean
 mongodb_complete (DbaAddress *address, GError **error)
 {
   const char *mode = dba_address_get_option (address, "sslmode");
@@ -44,15 +37,16 @@ mongodb_complete (DbaAddress *address, GError **error)
 
   if (is_listing
       && (address->host == NULL || dba_address_is_socket (address) || address->port != 0))
-    return fail_usage (error, _ ("A mongodb+srv:// URL takes a cluster’s name, and no port."));
+    return dba_fail_usage (error, _ ("A mongodb+srv:// URL takes a cluster’s name, and no port."));
   if (is_listing && dba_address_get_option (address, "ssh") != NULL)
-    return fail_usage (error, _ ("An SSH tunnel leads to one server. Name a member of the cluster "
-                                 "in a mongodb:// URL."));
+    return dba_fail_usage (error,
+                           _ ("An SSH tunnel leads to one server. Name a member of the cluster "
+                              "in a mongodb:// URL."));
   if (is_documentdb
       && (dba_address_is_socket (address) || dba_bson_key_is_any (mode, "disable allow prefer")))
-    return fail_usage (error,
-                       _ ("DocumentDB is reached only with TLS. Choose the mode verify-full, "
-                          "with Amazon’s global-bundle.pem as the authority."));
+    return dba_fail_usage (error,
+                           _ ("DocumentDB is reached only with TLS. Choose the mode verify-full, "
+                              "with Amazon’s global-bundle.pem as the authority."));
 
   if (mode == NULL && (is_documentdb || is_listing))
     dba_address_set_option (address, "sslmode", "verify-full");

@@ -1,6 +1,7 @@
 /* MongoDB, and the two services that speak its protocol. They differ only in how they connect. */
 
 #include "engines/mongodb/dba-mongodb.h"
+#include "engines/dba-url-forms.h"
 
 #include <glib/gi18n.h>
 
@@ -8,6 +9,8 @@
   .lacks_read_only_mode = TRUE, .lacks_transactions = TRUE, .dialect = &dba_dialect_mongodb,       \
   .driver = &dba_mongodb_driver, .analyzer = &dba_mongodb_analyzer,                                \
   .planner = &dba_mongodb_planner, .doctor = &dba_mongodb_doctor
+
+#define HOST "(?:\\[[^]@]*\\]|[^]\\[@/?#:,]+)(?::[0-9]+)?"
 
 extern const DbaEngine dba_documentdb_engine;
 
@@ -41,6 +44,28 @@ static const DbaFormField atlas_fields[] = {
   { 0 },
 };
 
+/* a:1,b:2/shop */
+static char *
+rewrite_host_list (const char *text)
+{
+  g_autoptr (GMatchInfo) info = dba_url_match (
+      "^((?:.*@)?" HOST "),(" HOST "(?:," HOST ")*)(/[^?@]*)?(?:\\?([\\w.%~-]+=.*)?)?\\z", text);
+  GString *out = NULL;
+
+  if (info == NULL)
+    return NULL;
+
+  out = g_string_new (NULL);
+  dba_url_append_group (out, info, 1);
+  dba_url_append_group (out, info, 3);
+  g_string_append (out, "?hosts=");
+  dba_url_append_group (out, info, 2);
+  g_string_append_c (out, '&');
+  dba_url_append_group (out, info, 4);
+
+  return g_string_free (out, FALSE);
+}
+
 /* Amazon's console gives a cluster's address as a mongodb:// URL. */
 static const DbaEngine *
 choose (const DbaAddress *address)
@@ -56,6 +81,7 @@ const DbaEngine dba_mongodb_engine = {
   .title = "MongoDB",
   .schemes = (const char *const[]){ "mongodb", "mongo", NULL },
   .default_port = 27017,
+  .rewrite_url = rewrite_host_list,
   .fields = server_fields,
   .choose = choose,
   SHARED_PARTS,
@@ -74,6 +100,7 @@ const DbaEngine dba_documentdb_engine = {
   .title = "Amazon DocumentDB",
   .schemes = (const char *const[]){ "documentdb", "docdb", NULL },
   .default_port = 27017,
+  .rewrite_url = rewrite_host_list,
   .fields = documentdb_fields,
   SHARED_PARTS,
 };

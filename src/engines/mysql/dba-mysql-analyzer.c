@@ -8,15 +8,6 @@
 #include <string.h>
 
 static gboolean
-has_code (const GError *error, const char *codes)
-{
-  const char *code = dba_error_get_engine_code (error);
-  DbaToken token = { DBA_TOKEN_WORD, code, code != NULL ? strlen (code) : 0 };
-
-  return code != NULL && dba_token_is_any (&token, codes);
-}
-
-static gboolean
 is_invisible (const DbaTokens *tokens, guint from, guint to)
 {
   for (guint i = from; i < to; i = dba_tokens_skip (tokens, i))
@@ -117,7 +108,7 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
   g_autoptr (DbaRelation) relation = NULL;
   gboolean is_view = row != NULL && g_strv_length (row) > 2;
 
-  if (rows == NULL && !has_code (failure, "1142"))
+  if (rows == NULL && !dba_word_is_any (dba_error_get_engine_code (failure), "1142"))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return NULL;
@@ -142,7 +133,8 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
 static gboolean
 error_is_plain (const GError *error)
 {
-  return has_code (error, "1048 1052 1054 1055 1056 1060 1064 1066 1111 1136 1140 1142 1143 1146 "
+  return dba_word_is_any (dba_error_get_engine_code (error),
+                          "1048 1052 1054 1055 1056 1060 1064 1066 1111 1136 1140 1142 1143 1146 "
                           "1176 1205 1213 1222 1235 1241 1242 1248 1267 1271 1305 1364 1365 1406 "
                           "1451 1452 1582 1583 1630 3065 4015");
 }
@@ -151,16 +143,7 @@ static void
 append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean writes)
 {
   g_string_append (sql, "CREATE USER 'dbagent'@'%' IDENTIFIED BY 'choose a password';\n");
-  for (guint i = 0; i < catalog->tables->len; i++)
-    {
-      const DbaTable *table = catalog->tables->pdata[i];
-      g_autofree char *name = dba_sql_quote_table (catalog->dialect, table->schema, table->name);
-      const char *rights = table->kind == DBA_TABLE_VIEW ? "SELECT, SHOW VIEW"
-                           : writes                      ? "SELECT, INSERT, UPDATE, DELETE"
-                                                         : "SELECT";
-
-      g_string_append_printf (sql, "GRANT %s ON %s TO 'dbagent'@'%%';\n", rights, name);
-    }
+  dba_grants_append (sql, catalog, "'dbagent'@'%'", "SELECT, SHOW VIEW", writes);
 }
 
 const DbaAnalyzer dba_mysql_analyzer = {

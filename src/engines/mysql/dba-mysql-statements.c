@@ -344,8 +344,7 @@ dba_mysql_parse_view (DbaAnalysis *analysis, DbaRelation *view, const char *sql,
 
   view->is_view = TRUE;
   if (tokens == NULL || view->definition == NULL)
-    return dba_analysis_refuse (error, _ ("Read its tables directly."),
-                                _ ("What the view “%s” reads cannot be checked"), view->name);
+    return dba_analysis_refuse_view (view->name, error);
 
   /* MySQL lists the columns before AS, where MariaDB puts aliases into the query. */
   for (guint i = dba_tokens_find (tokens, 0, as, "(") + 1; i < as; i += 2)

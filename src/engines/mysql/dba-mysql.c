@@ -12,6 +12,7 @@ const DbaEngine dba_mysql_engine = {
   .title = "MySQL",
   .schemes = (const char *const[]){ "mysql", "mariadb", "mysql2", NULL },
   .default_port = 3306,
+  .ssl_only_encrypts = TRUE,
   .dialect = &dba_dialect_mysql,
   .driver = &dba_mysql_driver,
   .analyzer = &dba_mysql_analyzer,

@@ -245,7 +245,7 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
 static gboolean
 error_is_plain (const GError *error)
 {
-  return dba_odbc_is_among (dba_error_get_engine_code (error), "42S22 42702 42703 42803")
+  return dba_word_is_any (dba_error_get_engine_code (error), "42S22 42702 42703 42803")
          || g_regex_match_simple ("^(no such column|ambiguous column name|near \".*syntax error)",
                                   error->message, 0, 0);
 }

@@ -103,7 +103,7 @@ gboolean
 dba_odbc_is_system_table (char **row)
 {
   return g_str_has_prefix (row[DBA_ODBC_TYPE], "SYSTEM")
-         || dba_odbc_is_among (row[DBA_ODBC_SCHEMA], SYSTEM_SCHEMAS)
+         || dba_word_is_any (row[DBA_ODBC_SCHEMA], SYSTEM_SCHEMAS)
          || g_ascii_strncasecmp (row[DBA_ODBC_NAME], "sqlite_", strlen ("sqlite_")) == 0;
 }
 
@@ -172,8 +172,6 @@ add_table (const Reader *reader, char **row)
 
   table->kind = dba_odbc_get_table_kind (row);
   table->comment = keep (reader, row[4]);
-  table->row_estimate = -1;
-  table->size_bytes = -1;
   if (!g_ptr_array_find_with_equal_func (reader->catalog->schemas, table->schema, g_str_equal,
                                          NULL))
     g_ptr_array_add (reader->catalog->schemas, (gpointer) table->schema);
@@ -326,7 +324,7 @@ correct_kind (DbaTableColumn *column, const DbaOdbcTypes *own)
   g_autofree char *type = g_strndup (column->type, strcspn (column->type, "("));
 
   for (; own->types != NULL; own++)
-    if (dba_odbc_is_among (type, own->types))
+    if (dba_word_is_any (type, own->types))
       column->kind = own->kind;
 }
 

@@ -242,12 +242,6 @@ dba_odbc_close (gpointer handle)
   dba_odbc_worker_end (((DbaOdbc *) handle)->worker, close_job);
 }
 
-gpointer
-dba_odbc_get_native (gpointer handle)
-{
-  return handle;
-}
-
 gboolean
 dba_odbc_is_encrypted (gpointer handle)
 {

@@ -17,13 +17,6 @@ typedef struct
   char *message;
 } Record;
 
-gboolean
-dba_odbc_is_among (const char *code, const char *codes)
-{
-  return code != NULL && codes != NULL
-         && dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, code, strlen (code) }, codes);
-}
-
 static gboolean
 read_record (DbaOdbc *self, SQLSMALLINT type, SQLHANDLE handle, int index, Record *record)
 {
@@ -86,7 +79,7 @@ static void
 add_hint (const DbaOdbcSource *source, const char *code, GError **error)
 {
   for (const DbaOdbcHint *hint = source->hints; hint != NULL && hint->codes != NULL; hint++)
-    if (dba_odbc_is_among (code, hint->codes))
+    if (dba_word_is_any (code, hint->codes))
       dba_error_set_hint (error, "%s", _ (hint->hint));
 }
 
@@ -115,7 +108,7 @@ dba_odbc_check (DbaOdbc *self, SQLRETURN outcome, SQLSMALLINT type, SQLHANDLE ha
 
   /* The product is learnt once the login has worked. */
   if (self->facts.product[0] != '\0'
-      && (g_str_has_prefix (cause.state, "08") || dba_odbc_is_among (code, source->lost_codes)
+      && (g_str_has_prefix (cause.state, "08") || dba_word_is_any (code, source->lost_codes)
           || dba_odbc_is_dead (self)))
     return dba_driver_fail_disconnected (&self->error, message);
 
@@ -138,7 +131,7 @@ dba_odbc_explain_login (DbaOdbc *self, const DbaTarget *target, GError **error)
   const char *password = target->address->password;
   const char *code = dba_error_get_engine_code (cause);
   gboolean is_refused = g_str_has_prefix (self->state, "28")
-                        || dba_odbc_is_among (code, self->source->login_codes)
+                        || dba_word_is_any (code, self->source->login_codes)
                         || strstr (cause->message, "password") != NULL;
   gboolean is_answer = self->source->code_format != NULL && dba_error_get_hint (cause) != NULL;
 

@@ -2,7 +2,6 @@
 
 #include "base/dba-error.h"
 #include "db/dba-driver.h"
-#include "sql/dba-quote.h"
 
 #include <glib/gi18n.h>
 
@@ -62,20 +61,4 @@ dba_odbc_qualify_view (DbaAnalysis *analysis, DbaRelation *view, DbaOdbcHasFunc 
 
   g_propagate_error (error, cause);
   return FALSE;
-}
-
-void
-dba_odbc_append_grants (GString *sql, DbaCatalog *catalog, const char *view_rights, gboolean writes)
-{
-  for (guint i = 0; i < catalog->tables->len; i++)
-    {
-      const DbaTable *table = catalog->tables->pdata[i];
-      g_autofree char *name = dba_sql_quote_table (catalog->dialect, table->schema, table->name);
-
-      g_string_append_printf (sql, "GRANT %s ON %s TO dbagent;\n",
-                              table->kind != DBA_TABLE_TABLE ? view_rights
-                              : writes                       ? "SELECT, INSERT, UPDATE, DELETE"
-                                                             : "SELECT",
-                              name);
-    }
 }

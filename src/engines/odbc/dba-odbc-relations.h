@@ -20,7 +20,3 @@ typedef gboolean (*DbaOdbcHasFunc) (DbaAnalysis *analysis, const char *schema, c
  * session's schema is. Writes that into its definition. */
 gboolean dba_odbc_qualify_view (DbaAnalysis *analysis, DbaRelation *view, DbaOdbcHasFunc has,
                                 const char *fallback, GError **error);
-
-/* Appends a GRANT to the account dbagent for each table. */
-void dba_odbc_append_grants (GString *sql, DbaCatalog *catalog, const char *view_rights,
-                             gboolean writes);

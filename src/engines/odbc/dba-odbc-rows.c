@@ -55,7 +55,7 @@ dba_odbc_get_kind (SQLSMALLINT sql_type, const char *type)
     default:
       if (g_ascii_strncasecmp (type, "decimal", strlen ("decimal")) == 0)
         return DBA_KIND_NUMBER; /* which SQLite's driver calls text */
-      return dba_odbc_is_among (type, "json jsonb") ? DBA_KIND_JSON : DBA_KIND_TEXT;
+      return dba_word_is_any (type, "json jsonb") ? DBA_KIND_JSON : DBA_KIND_TEXT;
     }
 }
 
@@ -170,8 +170,8 @@ append_number (DbaOdbc *self, const DbaOdbcColumn *column)
     }
 
   g_string_append_len (self->rows, text->str, text->len);
-  return dba_odbc_is_among (text->str, "NaN Inf -Inf Infinity -Infinity") ? DBA_KIND_NUMBER
-                                                                          : DBA_KIND_TEXT;
+  return dba_word_is_any (text->str, "NaN Inf -Inf Infinity -Infinity") ? DBA_KIND_NUMBER
+                                                                        : DBA_KIND_TEXT;
 }
 
 /* As SQLite prints one, which leaves 0042 and 1.50 text. */

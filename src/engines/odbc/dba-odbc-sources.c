@@ -130,15 +130,15 @@ refuse (GError **error, const char *hint, const char *format, const char *name)
 static gboolean
 check_option (const char *name, const char *value, GError **error)
 {
-  if (dba_odbc_is_among (name, "ssh ssh_key sslmode sslrootcert sslcert sslkey"))
+  if (dba_word_is_any (name, "ssh ssh_key sslmode sslrootcert sslcert sslkey"))
     return refuse (error, _ ("Set the server and its TLS up in odbc.ini."),
                    _ ("An ODBC data source takes no “%s”."), name);
   if (name[strspn (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] != '\0'
-      || dba_odbc_is_among (name, "dsn driver filedsn savefile"))
+      || dba_word_is_any (name, "dsn driver filedsn savefile"))
     return refuse (error, _ ("Define another data source in odbc.ini."),
                    _ ("“%s” cannot be set in the URL of an ODBC data source."), name);
 
-  return !dba_odbc_is_among (name, "server servername address host hostname")
+  return !dba_word_is_any (name, "server servername address host hostname")
          || dba_hosts_check_name (value, error);
 }
 

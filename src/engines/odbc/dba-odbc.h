@@ -2,6 +2,7 @@
 
 #include "db/dba-driver.h"
 #include "db/dba-importer.h"
+#include "sql/dba-lexer.h"
 
 /* The driver that SQL Server, Oracle and any other ODBC source share. An engine gives it a
  * connection string and the source's habits. */
@@ -60,7 +61,6 @@ typedef struct
 gpointer dba_odbc_open (const DbaTarget *target, DbaWatch *watch, const DbaOdbcSource *source,
                         const char *keywords, gboolean is_encrypted, GError **error);
 void dba_odbc_close (gpointer handle);
-gpointer dba_odbc_get_native (gpointer handle);
 gboolean dba_odbc_is_encrypted (gpointer handle);
 gboolean dba_odbc_is_usable (gpointer handle);
 gboolean dba_odbc_is_in_transaction (gpointer handle);
@@ -76,8 +76,7 @@ gboolean dba_odbc_correct_kinds (DbaSession *session, DbaCatalog *catalog,
                                  GCancellable *cancellable, GError **error);
 
 #define DBA_ODBC_DRIVER_FUNCTIONS                                                                  \
-  .close = dba_odbc_close, .get_native = dba_odbc_get_native,                                      \
-  .is_encrypted = dba_odbc_is_encrypted, .is_usable = dba_odbc_is_usable,                          \
+  .close = dba_odbc_close, .is_encrypted = dba_odbc_is_encrypted, .is_usable = dba_odbc_is_usable, \
   .is_in_transaction = dba_odbc_is_in_transaction, .begin = dba_odbc_begin,                        \
   .commit = dba_odbc_commit, .rollback = dba_odbc_rollback, .execute = dba_odbc_execute,           \
   .next = dba_odbc_next, .finish = dba_odbc_finish
@@ -113,6 +112,3 @@ void dba_odbc_restore (DbaSession *session, const char *sql);
 gboolean dba_odbc_compile (DbaSession *session, const DbaStatement *statement,
                            GCancellable *cancellable, GError **error);
 gboolean dba_odbc_load (DbaLoad *load, GError **error);
-
-/* Whether @code, which may be NULL, is one of @codes, which are separated by spaces. */
-gboolean dba_odbc_is_among (const char *code, const char *codes);

@@ -163,11 +163,11 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
 static gboolean
 error_is_plain (const GError *error)
 {
-  return dba_odbc_is_among (dba_error_get_engine_code (error),
-                            "ORA-00054 ORA-00060 ORA-00904 ORA-00905 ORA-00906 ORA-00907 ORA-00909 "
-                            "ORA-00918 ORA-00920 ORA-00923 ORA-00933 ORA-00934 ORA-00936 ORA-00937 "
-                            "ORA-00942 ORA-00979 ORA-01031 ORA-01400 ORA-01427 ORA-01466 ORA-01476 "
-                            "ORA-01789 ORA-03047 ORA-03048 ORA-03049");
+  return dba_word_is_any (dba_error_get_engine_code (error),
+                          "ORA-00054 ORA-00060 ORA-00904 ORA-00905 ORA-00906 ORA-00907 ORA-00909 "
+                          "ORA-00918 ORA-00920 ORA-00923 ORA-00933 ORA-00934 ORA-00936 ORA-00937 "
+                          "ORA-00942 ORA-00979 ORA-01031 ORA-01400 ORA-01427 ORA-01466 ORA-01476 "
+                          "ORA-01789 ORA-03047 ORA-03048 ORA-03049");
 }
 
 static void
@@ -175,7 +175,7 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
 {
   g_string_append (sql, "CREATE USER dbagent IDENTIFIED BY \"choose a password\";\n"
                         "GRANT CREATE SESSION TO dbagent;\n");
-  dba_odbc_append_grants (sql, catalog, "SELECT", writes);
+  dba_grants_append (sql, catalog, "dbagent", "SELECT", writes);
 }
 
 const DbaAnalyzer dba_oracle_analyzer = {

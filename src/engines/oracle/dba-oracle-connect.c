@@ -56,19 +56,12 @@ static const DbaOdbcSource source = {
   .needs_bare_end = TRUE,
 };
 
-static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, message);
-  return FALSE;
-}
-
 /* A listener has a port for each protocol, so there is nothing to try first. */
 static gboolean
 uses_tls (const DbaAddress *address)
 {
-  return dba_odbc_is_among (dba_address_get_option (address, "sslmode"),
-                            "require verify-ca verify-full");
+  return dba_word_is_any (dba_address_get_option (address, "sslmode"),
+                          "require verify-ca verify-full");
 }
 
 static gboolean
@@ -84,14 +77,16 @@ complete (DbaAddress *address, GError **error)
     address->database = g_strdup (dba_odbc_get_option (address, "service_name"));
 
   if (dba_address_is_socket (address))
-    return refuse (error, _ ("Oracle is reached by its host, and not by a socket."));
+    return dba_fail_usage (error, _ ("Oracle is reached by its host, and not by a socket."));
   if (address->database == NULL && sid == NULL)
-    return refuse (error, _ ("Give the database’s service name, as in oracle://host/FREEPDB1, or "
-                             "its SID, as in oracle://host?sid=ORCL."));
+    return dba_fail_usage (error,
+                           _ ("Give the database’s service name, as in oracle://host/FREEPDB1, or "
+                              "its SID, as in oracle://host?sid=ORCL."));
   if (dba_address_get_option (address, "sslrootcert") != NULL
       || dba_address_get_option (address, "sslcert") != NULL)
-    return refuse (error, _ ("Oracle’s driver takes certificates only from a wallet. Give its "
-                             "folder as wallet=."));
+    return dba_fail_usage (error,
+                           _ ("Oracle’s driver takes certificates only from a wallet. Give its "
+                              "folder as wallet=."));
 
   return TRUE;
 }
@@ -135,7 +130,7 @@ append_descriptor (GString *out, const DbaTarget *target, GError **error)
   const DbaAddress *address = target->address;
   const char *sid = dba_odbc_get_option (address, "sid");
   gboolean checks_name =
-      dba_odbc_is_among (dba_address_get_option (address, "sslmode"), "verify-full");
+      dba_word_is_any (dba_address_get_option (address, "sslmode"), "verify-full");
   gboolean is_direct = dba_address_get_option (address, "ssh") == NULL
                        && dba_address_get_option (address, "hostaddr") == NULL;
 

@@ -36,6 +36,7 @@ const DbaEngine dba_oracle_engine = {
   .title = "Oracle",
   .schemes = (const char *const[]){ "oracle", NULL },
   .default_port = 1521,
+  .rewrite_url = dba_oracle_rewrite_url,
   .fields =
       (const DbaFormField[]){
           { "database", DBA_FIELD_TEXT, N_ ("Service Name") },

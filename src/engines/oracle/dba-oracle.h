@@ -21,3 +21,6 @@ GPtrArray *dba_oracle_fetch_plan (DbaSession *session, const DbaStatement *state
 
 /* Reads those rows. The plan is arranged, but not reviewed. */
 DbaPlan *dba_oracle_read_plan (GPtrArray *rows, GError **error);
+
+/* The engine's rewrite_url(). */
+char *dba_oracle_rewrite_url (const char *text);

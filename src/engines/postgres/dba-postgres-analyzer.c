@@ -32,10 +32,7 @@ parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
 static gboolean
 error_is_plain (const GError *error)
 {
-  static const char *const codes[] = { "21000", "22012", "25006", "40001", "55P03", NULL };
-  const char *code = dba_error_get_engine_code (error);
-
-  return code != NULL && g_strv_contains (codes, code);
+  return dba_word_is_any (dba_error_get_engine_code (error), "21000 22012 25006 40001 55P03");
 }
 
 static void

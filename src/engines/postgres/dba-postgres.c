@@ -12,6 +12,7 @@ const DbaEngine dba_postgres_engine = {
   .title = "PostgreSQL",
   .schemes = (const char *const[]){ "postgres", "postgresql", "pg", "pgsql", NULL },
   .default_port = 5432,
+  .ssl_only_encrypts = TRUE,
   .dialect = &dba_dialect_postgres,
   .driver = &dba_postgres_driver,
   .analyzer = &dba_postgres_analyzer,

@@ -102,20 +102,7 @@ read_view (DbaRelation *relation, const char *sql, GError **error)
     relation->definition = dba_parse_query (
         &grammar, tokens, dba_tokens_find (tokens, 0, tokens->length, "AS") + 1, NULL);
 
-  return relation->definition != NULL
-         || dba_analysis_refuse (error, _ ("Read its tables directly."),
-                                 _ ("What the view “%s” reads cannot be checked"), relation->name);
-}
-
-static void
-read_generated_column (DbaRelation *relation, const DbaTokens *tokens, guint from, guint to)
-{
-  g_autofree char *name = dba_token_dup_name (dba_tokens_get (tokens, from), tokens->dialect);
-  DbaOrigin *origin = dba_relation_get_origin (relation, name);
-  guint as = dba_tokens_find (tokens, from + 1, to, "AS");
-
-  if (origin != NULL && origin->expression == NULL && as < to)
-    origin->expression = dba_tokens_dup_text (tokens, as + 1, dba_tokens_skip (tokens, as + 1));
+  return relation->definition != NULL || dba_analysis_refuse_view (relation->name, error);
 }
 
 /* A full-text index may keep its rows in another table. */
@@ -139,7 +126,7 @@ read_table (DbaRelation *relation, const char *sql)
   /* These list the words of another table, as statistics would. */
   relation->is_system |= is_virtual && dba_tokens_are (tokens, module, "fts5vocab fts4aux dbstat");
   dba_relation_read_definitions (relation, &dba_dialect_sqlite, sql,
-                                 is_virtual ? read_module_argument : read_generated_column);
+                                 is_virtual ? read_module_argument : dba_relation_read_generated);
 }
 
 static void
@@ -210,9 +197,7 @@ mark_shadow (DbaAnalysis *analysis, DbaRelation *relation, GError **error)
   const char *suffix = strrchr (relation->name, '_');
   g_autoptr (GPtrArray) rows = NULL;
 
-  if (suffix == NULL
-      || !dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, suffix, strlen (suffix) },
-                            "_content _data _idx _segdir _segments _node _rowid"))
+  if (!dba_word_is_any (suffix, "_content _data _idx _segdir _segments _node _rowid"))
     return TRUE;
 
   rows = dba_analysis_ask (analysis, error,

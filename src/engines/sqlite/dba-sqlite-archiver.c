@@ -6,15 +6,13 @@
 #include "base/dba-error.h"
 #include "db/dba-driver.h"
 #include "db/dba-sheet.h"
+#include "engines/sqlite/dba-sqlite.h"
 
 #include <glib/gi18n.h>
 #include <sqlite3.h>
 
 #define LOCK_WAIT_MS 5000
 #define STEPS_BETWEEN_CHECKS 1000
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
 static int
 progress_cb (gpointer cancellable)

@@ -1,11 +1,10 @@
 #include "engines/sqlite/dba-sqlite-authorizer.h"
 
 #include "base/dba-error.h"
+#include "engines/sqlite/dba-sqlite.h"
 
 #include <glib/gi18n.h>
 #include <sqlite3.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
 typedef struct
 {

@@ -141,34 +141,13 @@ try_open (Sqlite *self, const char *path, const char *options)
 }
 
 static gboolean
-check_file (const char *path, const char *shown, GError **error)
-{
-  GStatBuf status;
-  int cause = g_stat (path, &status) == 0 && g_access (path, R_OK) == 0 ? 0 : errno;
-
-  if (cause == ENOENT)
-    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT, _ ("The file “%s” does not exist."), shown);
-  else if (cause != 0)
-    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT, _ ("Cannot open “%s”: %s"), shown,
-                 g_strerror (cause));
-  else if (!S_ISREG (status.st_mode))
-    g_set_error (error, DBA_ERROR, DBA_ERROR_CONNECT,
-                 _ ("“%s” is a folder or a device, not a file."), shown);
-  else
-    return TRUE;
-
-  dba_error_set_hint (error, _ ("Check the path, or choose another file."));
-  return FALSE;
-}
-
-static gboolean
 open_file (Sqlite *self, const char *path, GError **error)
 {
   g_autofree char *shown = g_filename_display_name (path);
   g_autofree char *log = g_strconcat (path, "-wal", NULL);
   int status = 0;
 
-  if (!check_file (path, shown, error))
+  if (!dba_driver_check_file (path, error))
     return FALSE;
 
   /* Even a reader of a WAL database creates files beside it, which a read-only folder forbids.
@@ -218,10 +197,9 @@ open_memory (Sqlite *self, const char *path, GError **error)
 static gboolean
 open_sheet (Sqlite *self, const DbaAddress *address, GError **error)
 {
-  g_autofree char *shown = g_filename_display_name (address->database);
   g_autoptr (GCancellable) cancellable = NULL;
 
-  if (!check_file (address->database, shown, error))
+  if (!dba_driver_check_file (address->database, error))
     return FALSE;
 
   /* Reading a large file takes as long as it takes, but can be cancelled. */

@@ -6,10 +6,9 @@
 #include "base/dba-error.h"
 #include "db/dba-driver.h"
 #include "db/dba-planner.h"
+#include "engines/sqlite/dba-sqlite.h"
 
 #include <sqlite3.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
 #define LIST_SCHEMA                                                                                \
   "SELECT tbl_name, sql FROM main.sqlite_schema WHERE type <> 'trigger' AND sql LIKE 'CREATE %' "  \

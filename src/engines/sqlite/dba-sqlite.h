@@ -2,6 +2,11 @@
 
 #include "db/dba-driver.h"
 
+#include <sqlite3.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
 extern const DbaDriver dba_sqlite_driver;
 
 #define DBA_SQLITE_NUMBER_SIZE 32

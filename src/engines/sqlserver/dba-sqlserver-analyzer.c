@@ -123,7 +123,7 @@ describe (DbaAnalysis *analysis, const char *schema, const char *name, GError **
   if (g_str_equal (first[OBJECT_TYPE], "SN"))
     dba_analysis_refuse (error, _ ("Connect to that database."),
                          _ ("The synonym “%s” leads out of this database"), name);
-  else if (!dba_odbc_is_among (first[OBJECT_TYPE], "U V S IT ET"))
+  else if (!dba_word_is_any (first[OBJECT_TYPE], "U V S IT ET"))
     dba_analysis_refuse_function (name, error);
   else
     relation = read_relation (rows);
@@ -157,7 +157,7 @@ compile (DbaSession *session, const DbaStatement *statement, GCancellable *cance
 static gboolean
 error_is_plain (const GError *error)
 {
-  return dba_odbc_is_among (
+  return dba_word_is_any (
       dba_error_get_engine_code (error),
       "102 105 130 147 156 164 174 195 201 205 207 208 209 229 230 262 512 515 "
       "1033 1205 1222 4104 4108 4145 8116 8117 8120 8127 8134 8144 8145 8155 8156");
@@ -169,7 +169,7 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
   g_string_append (sql, "CREATE LOGIN dbagent WITH PASSWORD = 'choose a password';\n"
                         "CREATE USER dbagent FOR LOGIN dbagent;\n"
                         "GRANT SHOWPLAN TO dbagent;\n");
-  dba_odbc_append_grants (sql, catalog, "SELECT, VIEW DEFINITION", writes);
+  dba_grants_append (sql, catalog, "dbagent", "SELECT, VIEW DEFINITION", writes);
 }
 
 /* A parameter's name cannot be quoted, so it must be plainly one. Without an N, text would lose

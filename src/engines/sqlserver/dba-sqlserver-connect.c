@@ -56,13 +56,6 @@ static const DbaOdbcSource source = {
 };
 
 static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, message);
-  return FALSE;
-}
-
-static gboolean
 complete (DbaAddress *address, GError **error)
 {
   char *backslash = address->host != NULL ? strchr (address->host, '\\') : NULL;
@@ -73,17 +66,19 @@ complete (DbaAddress *address, GError **error)
       *backslash = '\0';
       dba_address_set_option (address, "instance", backslash + 1);
     }
-  if (dba_odbc_is_among (address->host, ". (local)") || (address->host ?: "")[0] == '\0')
+  if (dba_word_is_any (address->host, ". (local)") || (address->host ?: "")[0] == '\0')
     dba_address_set_field (&address->host, "localhost");
 
   instance = dba_odbc_get_option (address, "instance");
   if (dba_address_is_socket (address))
-    return refuse (error, _ ("SQL Server is reached by its host, and not by a socket."));
+    return dba_fail_usage (error, _ ("SQL Server is reached by its host, and not by a socket."));
   if (instance != NULL && strpbrk (instance, "\\,:;'&@{}= ") != NULL)
-    return refuse (error, _ ("The name of an instance has only letters, digits, “_” and “$”."));
+    return dba_fail_usage (error,
+                           _ ("The name of an instance has only letters, digits, “_” and “$”."));
   if (instance != NULL && address->port == 0 && dba_address_get_option (address, "ssh") != NULL)
-    return refuse (error, _ ("Through an SSH tunnel, give the port of a named instance: it cannot "
-                             "be looked up."));
+    return dba_fail_usage (error,
+                           _ ("Through an SSH tunnel, give the port of a named instance: it cannot "
+                              "be looked up."));
 
   return TRUE;
 }
@@ -96,8 +91,8 @@ read_switch (const DbaAddress *address, const char *name, gboolean *value, GErro
   if (text == NULL)
     return TRUE;
 
-  *value = dba_odbc_is_among (text, "true yes 1 on mandatory strict");
-  if (*value || dba_odbc_is_among (text, "false no 0 off optional"))
+  *value = dba_word_is_any (text, "true yes 1 on mandatory strict");
+  if (*value || dba_word_is_any (text, "false no 0 off optional"))
     return TRUE;
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("%s must be true or false."), name);
@@ -107,15 +102,15 @@ read_switch (const DbaAddress *address, const char *name, gboolean *value, GErro
 static DbaSqlserverTls
 read_ssl_mode (const char *mode, gboolean has_authorities)
 {
-  if (dba_odbc_is_among (mode, "disable"))
+  if (dba_word_is_any (mode, "disable"))
     return DBA_SQLSERVER_PLAIN;
-  if (dba_odbc_is_among (mode, "allow prefer"))
+  if (dba_word_is_any (mode, "allow prefer"))
     return DBA_SQLSERVER_LOGIN_ONLY;
-  if (dba_odbc_is_among (mode, "require") && !has_authorities)
+  if (dba_word_is_any (mode, "require") && !has_authorities)
     return DBA_SQLSERVER_ANY_CERTIFICATE;
 
-  return dba_odbc_is_among (mode, "require verify-ca") ? DBA_SQLSERVER_ANY_NAME
-                                                       : DBA_SQLSERVER_VERIFIED;
+  return dba_word_is_any (mode, "require verify-ca") ? DBA_SQLSERVER_ANY_NAME
+                                                     : DBA_SQLSERVER_VERIFIED;
 }
 
 /* Where a URL asks both by sslmode and by Microsoft's words, the stricter holds. */
@@ -131,7 +126,7 @@ choose_tls (DbaSqlserverRoute *route, const DbaAddress *address, GError **error)
     return FALSE;
 
   route->authorities = dba_address_get_option (address, "sslrootcert");
-  route->is_strict = dba_odbc_is_among (dba_odbc_get_option (address, "encrypt"), "strict");
+  route->is_strict = dba_word_is_any (dba_odbc_get_option (address, "encrypt"), "strict");
   route->tls =
       mode != NULL ? read_ssl_mode (mode, route->authorities != NULL) : DBA_SQLSERVER_LOGIN_ONLY;
   if (encrypts)
@@ -170,8 +165,9 @@ append_microsoft (GString *keywords, const DbaSqlserverRoute *route, GError **er
   gboolean checks = route->tls >= DBA_SQLSERVER_ANY_NAME;
 
   if (checks && route->authorities != NULL)
-    return refuse (error, _ ("Microsoft’s driver takes no file of authorities. Add the authority "
-                             "to the system’s, or install FreeTDS (the package tdsodbc)."));
+    return dba_fail_usage (error,
+                           _ ("Microsoft’s driver takes no file of authorities. Add the authority "
+                              "to the system’s, or install FreeTDS (the package tdsodbc)."));
 
   /* Left to reconnect by itself, it would lose the session's state and say nothing. */
   g_string_append_printf (keywords, "Encrypt=%s;TrustServerCertificate=%s;ConnectRetryCount=0;",

@@ -44,7 +44,7 @@ static const char *const comparisons[][2] = {
 static gboolean
 is_called (const xmlNode *element, const char *names)
 {
-  return element->type == XML_ELEMENT_NODE && dba_odbc_is_among ((char *) element->name, names);
+  return element->type == XML_ELEMENT_NODE && dba_word_is_any ((char *) element->name, names);
 }
 
 static const char *
@@ -76,7 +76,7 @@ get_figure (const xmlNode *element, const char *name)
 static gboolean
 is_true (const xmlNode *element, const char *name)
 {
-  return dba_odbc_is_among (get (element, name), "1 true");
+  return dba_word_is_any (get (element, name), "1 true");
 }
 
 static void
@@ -224,7 +224,7 @@ static void
 add_details (GArray *details, const xmlNode *element, const char *skipped)
 {
   for (xmlAttr *each = element != NULL ? element->properties : NULL; each; each = each->next)
-    if (!dba_odbc_is_among ((char *) each->name, skipped))
+    if (!dba_word_is_any ((char *) each->name, skipped))
       dba_plan_add_detail (details, (char *) each->name, get_value (each) ?: "");
 }
 

@@ -68,6 +68,7 @@ const DbaEngine dba_sqlserver_engine = {
   .title = "SQL Server",
   .schemes = (const char *const[]){ "sqlserver", "mssql", NULL },
   .default_port = 1433,
+  .rewrite_url = dba_sqlserver_rewrite_url,
   .fields =
       (const DbaFormField[]){
           { "instance", DBA_FIELD_TEXT, N_ ("Instance") },

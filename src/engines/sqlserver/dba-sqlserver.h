@@ -41,3 +41,6 @@ char *dba_sqlserver_build_keywords (const DbaTarget *target, GError **error);
 
 /* Reads a showplan document, estimated or actual. The plan is arranged, but not reviewed. */
 DbaPlan *dba_sqlserver_read_plan (const char *xml, GError **error);
+
+/* The engine's rewrite_url(). */
+char *dba_sqlserver_rewrite_url (const char *text);
