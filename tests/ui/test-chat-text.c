@@ -1,9 +1,10 @@
+#include "app/dba-text.h"
 #include "db/dba-catalog-private.h"
 #include "support/test-support.h"
-#include "ui/chat/dba-chat-format.h"
 #include "ui/chat/dba-completion.h"
 #include "ui/chat/dba-request-log.h"
 #include "ui/chat/dba-starters.h"
+#include "ui/common/dba-wording.h"
 
 static void
 assert_text (char *text, const char *expected)
@@ -22,13 +23,13 @@ assert_texts (GStrv texts, const char *expected)
 static void
 test_usage (void)
 {
-  assert_text (dba_chat_format_usage (&(DbaUsage){ 0 }), "0 tokens · $0.00");
-  assert_text (dba_chat_format_usage (&(DbaUsage){ 12000, 400, .cost = 0.031 }),
+  assert_text (dba_wording_usage (&(DbaUsage){ 0 }), "0 tokens · $0.00");
+  assert_text (dba_wording_usage (&(DbaUsage){ 12000, 400, .cost = 0.031 }),
                "12.4k tokens · $0.03");
-  assert_text (dba_chat_format_usage (&(DbaUsage){ 9, 1, .cost = 0.0004 }), "10 tokens · <$0.01");
-  assert_text (dba_chat_format_usage (&(DbaUsage){ 999990, 0, .cost = -1 }),
+  assert_text (dba_wording_usage (&(DbaUsage){ 9, 1, .cost = 0.0004 }), "10 tokens · <$0.01");
+  assert_text (dba_wording_usage (&(DbaUsage){ 999990, 0, .cost = -1 }),
                "1.0M tokens · cost unknown");
-  assert_text (dba_chat_format_usage (&(DbaUsage){ -1, -1, .cost = -1 }),
+  assert_text (dba_wording_usage (&(DbaUsage){ -1, -1, .cost = -1 }),
                "Tokens unknown · cost unknown");
 }
 
@@ -39,20 +40,20 @@ test_times (void)
   g_autoptr (GDateTime) now = g_date_time_new (zone, 2025, 3, 12, 0, 30, 0);
   gint64 time = g_date_time_to_unix (now) * G_USEC_PER_SEC;
 
-  assert_text (dba_chat_format_time (time - 20 * G_TIME_SPAN_MINUTE, now), "00:10");
-  assert_text (dba_chat_format_time (time - G_TIME_SPAN_HOUR, now), "Yesterday");
-  assert_text (dba_chat_format_time (time - 3 * G_TIME_SPAN_DAY, now), "Sunday");
-  assert_text (dba_chat_format_time (time - 7 * G_TIME_SPAN_DAY, now), "5 Mar");
-  assert_text (dba_chat_format_time (time - 365 * G_TIME_SPAN_DAY, now), "12 Mar 2024");
-  assert_text (dba_chat_format_duration (4200), "4 ms");
-  assert_text (dba_chat_format_duration (125 * G_TIME_SPAN_SECOND), "2 min 5 s");
+  assert_text (dba_wording_time (time - 20 * G_TIME_SPAN_MINUTE, now), "00:10");
+  assert_text (dba_wording_time (time - G_TIME_SPAN_HOUR, now), "Yesterday");
+  assert_text (dba_wording_time (time - 3 * G_TIME_SPAN_DAY, now), "Sunday");
+  assert_text (dba_wording_time (time - 7 * G_TIME_SPAN_DAY, now), "5 Mar");
+  assert_text (dba_wording_time (time - 365 * G_TIME_SPAN_DAY, now), "12 Mar 2024");
+  assert_text (dba_wording_duration (4200), "4 ms");
+  assert_text (dba_wording_duration (125 * G_TIME_SPAN_SECOND), "2 min 5 s");
 }
 
 static void
 test_excerpt (void)
 {
-  assert_text (dba_chat_format_excerpt ("  SELECT a,\n\t b\n", 40), "SELECT a, b");
-  assert_text (dba_chat_format_excerpt ("ééééé", 3), "ééé…");
+  assert_text (dba_text_shorten ("  SELECT a,\n\t b\n", 40), "SELECT a, b");
+  assert_text (dba_text_shorten ("ééééé", 3), "ééé…");
 }
 
 /* @columns are "name type", with commas between. */

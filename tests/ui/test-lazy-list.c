@@ -1,5 +1,5 @@
 #include "support/test-support.h"
-#include "ui/chat/dba-lazy-list.h"
+#include "ui/common/dba-lazy-list.h"
 
 #define ROW_HEIGHT 50
 

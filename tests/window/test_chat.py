@@ -141,6 +141,19 @@ def test_a_role_shapes_the_turn(window, model):
     window.find("Developer · Data Only")
 
 
+def test_each_answer_opens_its_own_plan(window, model):
+    window.ask("/role database_admin")
+    for table in ("customers", "orders"):
+        window.activate("new-conversation")
+        model.script(call("query", sql=f"SELECT * FROM {table}"), say(f"All the {table}"))
+        window.ask(f"Show me the {table}")
+        in_chat(window, f"All the {table}")
+        window.click("Open in Plan Viewer")
+        window.find(containing="Graph of a plan")
+        window.click("Table of Steps")
+        window.find(containing=table, within=window.find("Steps of the Plan"))
+
+
 def test_a_conversation_without_routes_or_checks_shows(dbagent, launch, shop, model, tmp_path):
     model.script(call("query", sql=SPENDERS), say("Alder spent 150.5"))
     dbagent("ask", "Who spent most?", "--db", shop, *model.flags)

@@ -1,6 +1,7 @@
 #include "ui/chart/dba-chart-controls.h"
 
 #include "base/dba-json.h"
+#include "ui/common/dba-menus.h"
 #include "ui/common/dba-ui.h"
 
 #include <glib/gi18n.h>
@@ -149,34 +150,20 @@ y_changed_cb (GSimpleAction *action, GVariant *state, DbaChartControls *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
-static GMenu *
-add_section (GMenu *menu)
-{
-  g_autoptr (GMenu) section = g_menu_new ();
-
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
-
-  return section;
-}
-
-/* @value is NULL for a check box. A menu reads an underscore as a mnemonic, so it is doubled. */
+/* @value is NULL for a check box. */
 static void
 add_item (GMenu *menu, const char *label, const char *action, const char *value)
 {
-  g_autoptr (GString) plain = g_string_new (label);
+  g_autofree char *plain = dba_menu_label_from_text (label);
   g_autofree char *name = g_strconcat ("wish.", action, NULL);
-  g_autoptr (GMenuItem) item = NULL;
 
-  g_string_replace (plain, "_", "__", 0);
-  item = g_menu_item_new (plain->str, NULL);
-  g_menu_item_set_action_and_target (item, name, value != NULL ? "s" : NULL, value);
-  g_menu_append_item (menu, item);
+  dba_menu_add_item (menu, plain, name, value != NULL ? g_variant_new_string (value) : NULL);
 }
 
 static void
 add_choices (GMenu *menu, const char *action, const Choice *choices)
 {
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   for (; choices->value != NULL; choices++)
     add_item (section, gettext (choices->label), action, choices->value);
@@ -185,7 +172,7 @@ add_choices (GMenu *menu, const char *action, const Choice *choices)
 static void
 add_columns (DbaChartControls *self, GMenu *menu, const char *action)
 {
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   for (guint i = 0; self->columns[i] != NULL; i++)
     add_item (section, self->columns[i], action, self->columns[i]);
@@ -194,7 +181,7 @@ add_columns (DbaChartControls *self, GMenu *menu, const char *action)
 static void
 add_y_columns (DbaChartControls *self, GMenu *menu)
 {
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   for (guint i = 0; self->columns[i] != NULL; i++)
     {
@@ -228,7 +215,7 @@ create_menu_cb (GtkMenuButton *button, gpointer data)
     {
       add_item (menu, _ ("No Series"), "series", "");
       add_columns (self, menu, "series");
-      add_item (add_section (menu), _ ("Stacked"), "stacked", NULL);
+      add_item (dba_menu_add_section (menu, NULL), _ ("Stacked"), "stacked", NULL);
     }
 
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));

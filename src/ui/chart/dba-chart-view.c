@@ -1,9 +1,11 @@
 #include "ui/chart/dba-chart-view.h"
 
+#include "app/dba-text.h"
 #include "base/dba-task.h"
 #include "ui/chart/dba-chart-canvas.h"
 #include "ui/chart/dba-chart-controls.h"
 #include "ui/chart/dba-plot.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
 
@@ -52,7 +54,7 @@ built_cb (GObject *source, GAsyncResult *result, gpointer view)
   g_autoptr (DbaChart) chart = g_task_propagate_pointer (G_TASK (result), &error);
   DbaChartView *self = view;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   dba_chart_controls_show (self->controls, chart);
@@ -86,8 +88,7 @@ update (DbaChartView *self)
 static void
 invalidate (DbaChartView *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   self->stale = TRUE;
   update (self);
 }
@@ -113,8 +114,7 @@ export_action (GtkWidget *widget, const char *name, GVariant *extension)
       return;
     }
 
-  stem = g_utf8_substring (chart->title, 0,
-                           MIN (g_utf8_strlen (chart->title, -1), MAX_FILE_NAME_CHARS));
+  stem = dba_text_shorten (chart->title, MAX_FILE_NAME_CHARS);
   file_name = g_strconcat (stem, ".", g_variant_get_string (extension, NULL), NULL);
   dba_ui_choose_save_file (widget, _ ("Save Chart"), file_name, save_cb);
 }

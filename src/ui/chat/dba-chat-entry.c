@@ -1,7 +1,9 @@
 #include "ui/chat/dba-chat-entry.h"
 
 #include "ui/chat/dba-chat-widgets.h"
+#include "ui/common/dba-menus.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/common/dba-wording.h"
 
 #include <glib/gi18n.h>
@@ -76,15 +78,6 @@ dba_chat_entry_new (const DbaConversationInfo *info, GDateTime *now)
   return self;
 }
 
-static void
-append_action (GMenu *menu, const char *label, const char *action, const char *id)
-{
-  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-
-  g_menu_item_set_action_and_target (item, action, "s", id);
-  g_menu_append_item (menu, item);
-}
-
 /* A popover for every row would make the list slow to scroll, so each is made when it is wanted. */
 static void
 create_menu_cb (GtkMenuButton *button, gpointer id)
@@ -95,9 +88,10 @@ create_menu_cb (GtkMenuButton *button, gpointer id)
   if (gtk_menu_button_get_menu_model (button) != NULL)
     return;
 
-  append_action (menu, _ ("_Rename…"), "conversation.rename", id);
-  append_action (menu, _ ("_Export as Markdown…"), "conversation.export", id);
-  append_action (last, _ ("_Delete…"), "conversation.delete", id);
+  dba_menu_add_item (menu, _ ("_Rename…"), "conversation.rename", g_variant_new_string (id));
+  dba_menu_add_item (menu, _ ("_Export as Markdown…"), "conversation.export",
+                     g_variant_new_string (id));
+  dba_menu_add_item (last, _ ("_Delete…"), "conversation.delete", g_variant_new_string (id));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (last));
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
@@ -105,7 +99,7 @@ create_menu_cb (GtkMenuButton *button, gpointer id)
 static void
 current_changed_cb (GtkWidget *row, GParamSpec *unused, DbaChatEntry *entry)
 {
-  (entry->current ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (row, "current");
+  dba_widget_set_class (row, "current", entry->current);
 }
 
 static GtkWidget *

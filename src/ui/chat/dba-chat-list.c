@@ -4,7 +4,10 @@
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "ui/chat/dba-chat-entry.h"
+#include "ui/common/dba-cancel.h"
+#include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -73,11 +76,7 @@ list_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 static void
 show_status (DbaChatList *self, const char *icon, const char *title, const char *description)
 {
-  g_autofree char *markup = g_markup_escape_text (description, -1);
-
-  adw_status_page_set_icon_name (self->status_page, icon);
-  adw_status_page_set_title (self->status_page, title);
-  adw_status_page_set_description (self->status_page, markup);
+  dba_status_page_set (self->status_page, icon, title, description);
   gtk_widget_show (GTK_WIDGET (self->status_page));
 }
 
@@ -150,17 +149,9 @@ reload (DbaChatList *self)
     return;
 
   search = g_strstrip (g_strdup (gtk_editable_get_text (self->search_entry)));
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (NULL, list_worker, errand_new (self, NULL, *search != '\0' ? search : NULL),
                 errand_free, self->cancellable, list_cb, self);
-}
-
-static void
-stop_search_cb (GtkEditable *search_entry)
-{
-  gtk_editable_set_text (search_entry, "");
 }
 
 /* Lends the entry, or gives NULL. */
@@ -319,8 +310,7 @@ dba_chat_list_dispose (GObject *object)
 {
   DbaChatList *self = DBA_CHAT_LIST (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->core);
   g_clear_object (&self->entries);
   g_clear_pointer (&self->current, g_free);
@@ -345,7 +335,7 @@ dba_chat_list_class_init (DbaChatListClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaChatList, status_page);
   gtk_widget_class_bind_template_child (widget_class, DbaChatList, list);
   gtk_widget_class_bind_template_callback (widget_class, reload);
-  gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dba_entry_clear);
   gtk_widget_class_install_action (widget_class, "conversation.rename", "s", rename_cb);
   gtk_widget_class_install_action (widget_class, "conversation.export", "s", export_cb);
   gtk_widget_class_install_action (widget_class, "conversation.delete", "s", delete_cb);

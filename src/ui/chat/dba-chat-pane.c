@@ -5,6 +5,7 @@
 #include "ui/chat/dba-draft.h"
 #include "ui/chat/dba-request-log.h"
 #include "ui/chat/dba-starters.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-wording.h"
 #include "ui/markdown/dba-code-view.h"
 
@@ -129,8 +130,7 @@ catalog_cb (GObject *source, GAsyncResult *result, gpointer data)
 static void
 load_catalog (DbaChatPane *self)
 {
-  g_cancellable_cancel (self->catalog_cancellable);
-  g_clear_object (&self->catalog_cancellable);
+  dba_cancel_and_clear (&self->catalog_cancellable);
   if (self->guard == NULL)
     return;
 

@@ -4,6 +4,7 @@
 #include "app/dba-text.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-completion.h"
+#include "ui/common/dba-widgets.h"
 
 #define MAX_HISTORY 200
 
@@ -58,12 +59,9 @@ get_cursor (DbaComposer *self, GtkTextIter *cursor)
 static void
 hide_suggestions (DbaComposer *self)
 {
-  GtkListBoxRow *row = NULL;
-
   g_clear_pointer (&self->completions, g_ptr_array_unref);
   gtk_widget_hide (GTK_WIDGET (self->suggestions));
-  while ((row = gtk_list_box_get_row_at_index (self->suggestion_list, 0)) != NULL)
-    gtk_list_box_remove (self->suggestion_list, GTK_WIDGET (row));
+  dba_widget_empty (self->suggestion_list);
 }
 
 static int

@@ -3,6 +3,7 @@
 #include "app/dba-text.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/common/dba-lazy-list.h"
+#include "ui/common/dba-widgets.h"
 
 #define MAX_SUBJECT_CHARS 120
 
@@ -23,7 +24,7 @@ update (DbaFold *self)
   if (self->body != NULL)
     gtk_widget_set_visible (self->body, expanded);
 
-  (expanded ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->row, "expanded");
+  dba_widget_set_class (self->row, "expanded", expanded);
   gtk_accessible_update_state (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_STATE_EXPANDED,
                                expanded, -1);
 }

@@ -2,6 +2,8 @@
 
 #include "app/dba-core-reach.h"
 #include "base/dba-task.h"
+#include "guard/dba-scope-edit.h"
+#include "ui/common/dba-cancel.h"
 
 #include <glib/gi18n.h>
 
@@ -48,7 +50,7 @@ explain (DbaModeButton *self, const DbaPolicy *policy, const char *tiers)
   g_strv_builder_add (builder, _ (exposures[policy->exposure].sentence));
   if (policy->approve_reads)
     g_strv_builder_add (builder, _ ("Every query waits for your approval."));
-  if (policy->scope != NULL && policy->scope[0] != NULL)
+  if (dba_scope_is_set (policy))
     g_strv_builder_add (builder, _ ("It may read only the tables that you chose."));
   if (tiers != NULL)
     g_strv_builder_add (builder, beyond);
@@ -108,8 +110,7 @@ checked_cb (GObject *source, GAsyncResult *result, gpointer data)
 static void
 drop_database (DbaModeButton *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   self->account_can_write = FALSE;
   if (self->guard != NULL)
     g_signal_handlers_disconnect_by_data (self->guard, self);

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 
 #include <glib/gi18n.h>
 
@@ -71,9 +72,7 @@ find_model_cb (GObject *source, GAsyncResult *result, gpointer data)
 static void
 settings_changed_cb (DbaModelButton *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (NULL, find_model_worker, g_object_ref (self->core), g_object_unref,
                 self->cancellable, find_model_cb, self);
 }
@@ -83,8 +82,7 @@ dba_model_button_dispose (GObject *object)
 {
   DbaModelButton *self = DBA_MODEL_BUTTON (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->core);
 
   G_OBJECT_CLASS (dba_model_button_parent_class)->dispose (object);

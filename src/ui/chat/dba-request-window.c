@@ -2,6 +2,7 @@
 
 #include "base/dba-task.h"
 #include "ui/chat/dba-request-log.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-lazy-list.h"
 #include "ui/common/dba-ui.h"
 #include "ui/markdown/dba-code-view.h"
@@ -95,9 +96,7 @@ show_request (DbaRequestWindow *self)
     return;
 
   show_address (self, self->requests->pdata[self->shown]);
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (NULL,
                 gtk_check_button_get_active (self->exact_button) ? exact_worker : outline_worker,
                 dba_sent_request_ref (self->requests->pdata[self->shown]),
@@ -128,8 +127,7 @@ dba_request_window_dispose (GObject *object)
 {
   DbaRequestWindow *self = DBA_REQUEST_WINDOW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->pieces);
   g_clear_pointer (&self->requests, g_ptr_array_unref);
 

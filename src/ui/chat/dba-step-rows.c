@@ -1,6 +1,7 @@
 #include "ui/chat/dba-step-rows.h"
 
 #include "app/dba-text.h"
+#include "base/dba-excerpt.h"
 #include "base/dba-json.h"
 #include "tools/mcp/dba-mcp-hub.h"
 #include "ui/chart/dba-chart-view.h"
@@ -126,9 +127,7 @@ static GtkWidget *
 new_listing (const char *sql)
 {
   GtkWidget *box = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 6, "");
-  g_autofree char *shown = g_utf8_strlen (sql, -1) > MAX_SQL_CHARS
-                               ? dba_text_shorten (sql, MAX_SQL_CHARS)
-                               : g_strstrip (g_strdup (sql));
+  g_autofree char *shown = g_strstrip (dba_excerpt (sql, MAX_SQL_CHARS));
 
   gtk_widget_set_hexpand (dba_chat_box_add (box, dba_code_label_new (shown, "sql")), TRUE);
   gtk_widget_set_valign (dba_chat_box_add (box, dba_copy_button_new (_ ("Copy SQL"), sql)),

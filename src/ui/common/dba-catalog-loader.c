@@ -1,6 +1,8 @@
 #include "ui/common/dba-catalog-loader.h"
 
 #include "base/dba-task.h"
+#include "guard/dba-scope-edit.h"
+#include "ui/common/dba-cancel.h"
 
 typedef struct
 {
@@ -56,7 +58,7 @@ load_worker (GTask *task, gpointer guard, gpointer refresh, GCancellable *cancel
 
   reading->catalog = dba_connection_load_catalog (dba_guard_get_connection (guard),
                                                   GPOINTER_TO_INT (refresh), cancellable, &error);
-  if (reading->catalog != NULL && policy->scope != NULL && policy->scope[0] != NULL)
+  if (reading->catalog != NULL && dba_scope_is_set (policy))
     reading->scope = dba_guard_load_catalog (guard, FALSE, cancellable, &error);
   dba_task_return (task, reading, reading_free, error);
 }
@@ -69,7 +71,7 @@ loaded_cb (GObject *guard, GAsyncResult *result, gpointer loader)
   g_autofree Reading *reading = g_task_propagate_pointer (G_TASK (result), &error);
   g_autoptr (DbaCatalogLoader) self = NULL;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   self = g_object_ref (loader);

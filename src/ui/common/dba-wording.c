@@ -18,6 +18,12 @@ dba_wording_duration (gint64 elapsed_us)
 }
 
 char *
+dba_wording_row_count (gulong n_rows)
+{
+  return g_strdup_printf (ngettext ("%'lu row", "%'lu rows", n_rows), n_rows);
+}
+
+char *
 dba_wording_rows (DbaResult *result)
 {
   gulong n_rows = dba_result_get_n_rows (result);
@@ -25,7 +31,7 @@ dba_wording_rows (DbaResult *result)
   if (dba_result_get_state (result) != DBA_RESULT_COMPLETE)
     return g_strdup_printf (ngettext ("First %'lu row", "First %'lu rows", n_rows), n_rows);
 
-  return g_strdup_printf (ngettext ("%'lu row", "%'lu rows", n_rows), n_rows);
+  return dba_wording_row_count (n_rows);
 }
 
 static char *

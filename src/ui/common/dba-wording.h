@@ -6,6 +6,9 @@
 /* Figures and times as every pane words them. */
 
 char *dba_wording_duration (gint64 elapsed_us);
+char *dba_wording_row_count (gulong n_rows);
+
+/* The same, but "First 100 rows" of a result that has more. */
 char *dba_wording_rows (DbaResult *result);
 
 /* Such as "12.4k tokens · $0.03". What the provider did not report is called unknown. */

@@ -1,6 +1,7 @@
 #include "ui/common/dba-work-bar.h"
 
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 
 #include <glib/gi18n.h>
 
@@ -142,8 +143,7 @@ dba_work_bar_dispose (GObject *object)
 {
   DbaWorkBar *self = DBA_WORK_BAR (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_handle_id (&self->timer, g_source_remove);
 
   G_OBJECT_CLASS (dba_work_bar_parent_class)->dispose (object);

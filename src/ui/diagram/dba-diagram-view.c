@@ -2,9 +2,12 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-catalog-loader.h"
+#include "ui/common/dba-menus.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/diagram/dba-diagram-canvas.h"
 
 #include <glib/gi18n.h>
@@ -101,9 +104,7 @@ rebuild (DbaDiagramView *self)
   if (self->name != NULL)
     request.focus = dba_catalog_get_table (request.catalog, self->schema, self->name);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (NULL, build_worker, g_memdup2 (&request, sizeof request), request_free,
                 self->cancellable, built_cb, self);
 }
@@ -125,10 +126,7 @@ search_changed_cb (DbaDiagramView *self)
 
   if (box >= 0)
     dba_diagram_canvas_go_to (self->canvas, box);
-  if (box < 0 && text[0] != '\0')
-    gtk_widget_add_css_class (self->search_entry, "error");
-  else
-    gtk_widget_remove_css_class (self->search_entry, "error");
+  dba_widget_set_class (self->search_entry, "error", box < 0 && text[0] != '\0');
 }
 
 static void
@@ -164,13 +162,9 @@ menu_cb (DbaDiagramView *self, const GdkRectangle *place)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (items); i++)
-    {
-      g_autoptr (GMenuItem) item = g_menu_item_new (_ (items[i][0]), NULL);
-
-      g_menu_item_set_action_and_target (item, items[i][1], "(ss)", get_selected (self)->schema,
-                                         get_selected (self)->name);
-      g_menu_append_item (menu, item);
-    }
+    dba_menu_add_item (
+        menu, _ (items[i][0]), items[i][1],
+        g_variant_new ("(ss)", get_selected (self)->schema, get_selected (self)->name));
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->popover), G_MENU_MODEL (menu));
   gtk_popover_set_pointing_to (self->popover, place);
   gtk_popover_popup (self->popover);
@@ -241,8 +235,7 @@ dba_diagram_view_dispose (GObject *object)
 {
   DbaDiagramView *self = DBA_DIAGRAM_VIEW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->loader);
   g_clear_object (&self->actions);
   g_clear_pointer (&self->schema, g_free);

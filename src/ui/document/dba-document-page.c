@@ -8,6 +8,7 @@
 #include "ui/common/dba-job-bar.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/document/dba-document-export.h"
 #include "ui/document/dba-document-row.h"
 #include "ui/document/dba-document-source.h"
@@ -160,12 +161,6 @@ search_changed_cb (DbaDocumentPage *self)
   apply_search (self);
 }
 
-static void
-stop_search_cb (GtkEditable *entry)
-{
-  gtk_editable_set_text (entry, "");
-}
-
 /* Loading */
 
 typedef struct
@@ -192,8 +187,7 @@ update_run_button (DbaDocumentPage *self)
   gboolean waits = self->whole != NULL && self->whole->report && self->whole->report->time == 0;
 
   gtk_button_set_label (GTK_BUTTON (self->run_button), waits ? _ ("_Run") : _ ("_Run Again"));
-  (waits ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->run_button,
-                                                                    "suggested-action");
+  dba_widget_set_class (self->run_button, "suggested-action", waits);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "document.refresh", self->loading == NULL);
 }
 
@@ -404,7 +398,7 @@ dba_document_page_class_init (DbaDocumentPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, map_cb);
   gtk_widget_class_bind_template_callback (widget_class, view_toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dba_entry_clear);
 }
 
 static void

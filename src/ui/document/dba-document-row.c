@@ -1,5 +1,6 @@
 #include "ui/document/dba-document-row.h"
 
+#include "base/dba-excerpt.h"
 #include "ui/chart/dba-chart-view.h"
 #include "ui/chart/dba-plot.h"
 #include "ui/common/dba-wording.h"
@@ -90,10 +91,7 @@ static void
 show_sql_cb (GtkToggleButton *button, DbaDocumentRow *self)
 {
   GtkWidget *card = gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (button)));
-  const char *sql = self->section->sql;
-  glong length = g_utf8_strlen (sql, -1);
-  g_autofree char *start = g_utf8_substring (sql, 0, MIN (length, MAX_SQL_CHARS));
-  g_autofree char *shown = g_strconcat (start, length > MAX_SQL_CHARS ? "…" : "", NULL);
+  g_autofree char *shown = dba_excerpt (self->section->sql, MAX_SQL_CHARS);
 
   if (gtk_toggle_button_get_active (button))
     add (card, dba_code_label_new (shown, "sql"), "statement");

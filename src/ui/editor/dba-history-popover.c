@@ -3,7 +3,10 @@
 #include "app/dba-history.h"
 #include "app/dba-text.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
+#include "ui/common/dba-wording.h"
 #include "ui/editor/dba-statement-row.h"
 
 #include <glib/gi18n.h>
@@ -35,6 +38,8 @@ new_row (const DbaHistoryEntry *entry)
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (entry->time / G_USEC_PER_SEC);
   g_autofree char *when = time != NULL ? g_date_time_format (time, _ ("%b %-e, %H:%M")) : NULL;
   g_autofree char *preview = dba_text_shorten (entry->sql, 600);
+  g_autofree char *rows = entry->n_rows >= 0 ? dba_wording_row_count (entry->n_rows) : NULL;
+  g_autofree char *duration = dba_wording_duration (entry->elapsed_us);
   g_autoptr (GString) caption = g_string_new (NULL);
   GtkWidget *row = gtk_list_box_row_new ();
   GtkWidget *content = dba_statement_row_new ();
@@ -42,9 +47,9 @@ new_row (const DbaHistoryEntry *entry)
   g_string_printf (caption, "%s · %s · ", when ?: "", entry->database);
   if (entry->failed)
     g_string_append (caption, _ ("failed · "));
-  else if (entry->n_rows >= 0)
-    dba_append_row_count (caption, entry->n_rows);
-  dba_append_duration (caption, entry->elapsed_us);
+  else if (rows != NULL)
+    g_string_append_printf (caption, "%s · ", rows);
+  g_string_append (caption, duration);
 
   dba_statement_row_set (DBA_STATEMENT_ROW (content), entry->sql, caption->str, entry->failed);
   gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (row), content);
@@ -77,7 +82,6 @@ searched_cb (GObject *core, GAsyncResult *result, gpointer data)
   g_autoptr (DbaHistoryPopover) self = data;
   g_autoptr (GError) error = NULL;
   GPtrArray *entries = g_task_propagate_pointer (G_TASK (result), &error);
-  GtkListBoxRow *row = NULL;
 
   if (entries == NULL)
     {
@@ -87,8 +91,7 @@ searched_cb (GObject *core, GAsyncResult *result, gpointer data)
 
   g_clear_pointer (&self->entries, g_ptr_array_unref);
   self->entries = entries;
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  dba_widget_empty (self->list);
   for (guint i = 0; i < entries->len; i++)
     gtk_list_box_append (self->list, new_row (entries->pdata[i]));
 
@@ -106,9 +109,7 @@ searched_cb (GObject *core, GAsyncResult *result, gpointer data)
 static void
 start_search (DbaHistoryPopover *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (self->core, search_worker, g_strdup (gtk_editable_get_text (self->search)), g_free,
                 self->cancellable, searched_cb, g_object_ref (self));
 }
@@ -165,8 +166,7 @@ dba_history_popover_dispose (GObject *object)
 {
   DbaHistoryPopover *self = DBA_HISTORY_POPOVER (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->core);
   g_clear_pointer (&self->entries, g_ptr_array_unref);
 

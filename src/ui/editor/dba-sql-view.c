@@ -3,6 +3,7 @@
 #include "base/dba-task.h"
 #include "db/dba-engine.h"
 #include "sql/dba-tidy.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/editor/dba-language.h"
 #include "ui/editor/dba-sql-completer.h"
 #include "ui/editor/dba-sql-edits.h"
@@ -211,8 +212,7 @@ dba_sql_view_dispose (GObject *object)
 {
   DbaSqlView *self = DBA_SQL_VIEW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_handle_id (&self->parse_id, g_source_remove);
   g_clear_pointer (&self->script, dba_script_unref);
 

@@ -2,8 +2,6 @@
 
 #include "app/dba-text.h"
 
-#include <glib/gi18n.h>
-
 struct _DbaStatementRow
 {
   GtkBox parent_instance;
@@ -55,19 +53,4 @@ dba_statement_row_set (DbaStatementRow *self, const char *sql, const char *capti
   gtk_label_set_text (self->sql, line);
   gtk_label_set_text (self->caption, valid);
   gtk_widget_set_css_classes (GTK_WIDGET (self->caption), classes);
-}
-
-void
-dba_append_row_count (GString *caption, gulong n_rows)
-{
-  g_string_append_printf (caption, ngettext ("%'lu row · ", "%'lu rows · ", n_rows), n_rows);
-}
-
-void
-dba_append_duration (GString *caption, gint64 elapsed_us)
-{
-  if (elapsed_us < G_USEC_PER_SEC)
-    g_string_append_printf (caption, _ ("%d ms"), (int) MAX (elapsed_us / 1000, 1));
-  else
-    g_string_append_printf (caption, _ ("%.1f s"), (double) elapsed_us / G_USEC_PER_SEC);
 }

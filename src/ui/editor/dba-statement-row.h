@@ -9,7 +9,3 @@ G_DECLARE_FINAL_TYPE (DbaStatementRow, dba_statement_row, DBA, STATEMENT_ROW, Gt
 GtkWidget *dba_statement_row_new (void);
 void dba_statement_row_set (DbaStatementRow *self, const char *sql, const char *caption,
                             gboolean failed);
-
-/* Parts of a caption. The count ends in a separator. */
-void dba_append_row_count (GString *caption, gulong n_rows);
-void dba_append_duration (GString *caption, gint64 elapsed_us);

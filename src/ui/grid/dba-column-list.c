@@ -1,6 +1,7 @@
 #include "ui/grid/dba-column-list.h"
 
 #include "table/dba-filter.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/grid/dba-grid.h"
 
 #define BATCH 14
@@ -88,10 +89,7 @@ scrolled_cb (DbaColumnList *self, GtkAdjustment *adjustment)
 static void
 refill_cb (DbaColumnList *self)
 {
-  GtkListBoxRow *row = NULL;
-
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  dba_widget_empty (self->list);
 
   self->n_considered = 0;
   grow (self);

@@ -1,6 +1,7 @@
 #include "ui/grid/dba-details-panel.h"
 
 #include "table/dba-row-document.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/grid/dba-column-list.h"
 #include "ui/grid/dba-stats-page.h"
 #include "ui/grid/dba-value-page.h"
@@ -55,10 +56,9 @@ update_field (GtkWidget *field, guint column, gpointer panel)
   GtkWidget *label = gtk_widget_get_last_child (field);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (row != NULL && dba_grid_word_cell (&row[column], FIELD_CHARS, text) == DBA_TEXT_ABSENT)
-    gtk_widget_add_css_class (label, "absent-value");
-  else
-    gtk_widget_remove_css_class (label, "absent-value");
+  dba_widget_set_class (
+      label, "absent-value",
+      row != NULL && dba_grid_word_cell (&row[column], FIELD_CHARS, text) == DBA_TEXT_ABSENT);
 
   if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text->str))
     gtk_label_set_text (GTK_LABEL (label), text->str);

@@ -1,6 +1,7 @@
 /* The result view's sorting, filters and search. */
 
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/grid/dba-filter-editor.h"
 #include "ui/grid/dba-result-view-private.h"
 
@@ -60,12 +61,9 @@ new_chip (DbaResultView *self, guint index)
 static void
 show_wanted (DbaResultView *self)
 {
-  GtkWidget *chip = NULL;
-
   if (gtk_widget_get_focus_child (self->chips_bar) != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->grid));
-  while ((chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips))) != NULL)
-    gtk_box_remove (self->chips, chip);
+  dba_widget_empty (self->chips);
   for (guint i = 0; i < self->wanted->filters->len; i++)
     gtk_box_append (self->chips, new_chip (self, i));
 

@@ -1,6 +1,7 @@
 /* Following foreign keys. The rows that one leads to show in a second view, stacked on this one, so
  * going back finds everything as it was left. */
 
+#include "ui/common/dba-menus.h"
 #include "ui/grid/dba-result-view-private.h"
 #include "ui/grid/dba-row-link.h"
 
@@ -44,17 +45,6 @@ dba_result_view_mark_links (DbaResultView *self)
     dba_grid_update_columns (self->grid);
 }
 
-/* A menu reads an underscore as the mark of a mnemonic. */
-static char *
-describe_for_menu (const DbaRowLink *link, const DbaCell *row)
-{
-  g_autofree char *phrase = dba_row_link_describe (link, row);
-  GString *label = g_string_new (phrase);
-
-  g_string_replace (label, "_", "__", 0);
-  return g_string_free (label, FALSE);
-}
-
 /* Fills the cell menu's section of links, for the cell at the cursor. */
 void
 dba_result_view_list_links (DbaResultView *self)
@@ -77,10 +67,10 @@ dba_result_view_list_links (DbaResultView *self)
   for (guint i = 0; i < MIN (inward->len, MAX_LISTED_LINKS); i++)
     if (dba_row_link_leads_from (inward->pdata[i], row))
       {
-        g_autofree char *label = describe_for_menu (inward->pdata[i], row);
-        g_autofree char *action = g_strdup_printf ("result.follow-inward(uint32 %u)", i);
+        g_autofree char *phrase = dba_row_link_describe (inward->pdata[i], row);
+        g_autofree char *label = dba_menu_label_from_text (phrase);
 
-        g_menu_append (submenu, label, action);
+        dba_menu_add_item (submenu, label, "result.follow-inward", g_variant_new_uint32 (i));
       }
 
   if (g_menu_model_get_n_items (G_MENU_MODEL (submenu)) > 0)

@@ -11,7 +11,6 @@ struct _DbaResultPreview
   AdwBin parent_instance;
 
   DbaGrid *grid;
-  guint max_rows;
   DbaJob *copying;
 };
 
@@ -66,8 +65,7 @@ dba_result_preview_new (DbaResult *result, guint max_rows)
 {
   DbaResultPreview *self = g_object_new (DBA_TYPE_RESULT_PREVIEW, NULL);
 
-  self->max_rows = MAX (max_rows, 1);
-  dba_grid_set_max_rows (self->grid, self->max_rows);
+  dba_grid_set_max_rows (self->grid, MAX (max_rows, 1));
   dba_grid_set_result (self->grid, result);
 
   return GTK_WIDGET (self);

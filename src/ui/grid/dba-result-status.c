@@ -2,6 +2,8 @@
 
 #include "ui/grid/dba-result-view-private.h"
 
+#include "ui/common/dba-wording.h"
+
 #include <glib/gi18n.h>
 
 #define SEPARATOR " · "
@@ -25,17 +27,15 @@ append_count (GString *text, DbaResultView *self, DbaResultState state)
 static void
 append_outcome (GString *text, DbaResultView *self, DbaResultState state)
 {
-  double ms = (double) dba_result_get_elapsed_us (self->source) / 1000;
+  g_autofree char *duration = dba_wording_duration (dba_result_get_elapsed_us (self->source));
 
   g_string_append (text, SEPARATOR);
   if (state == DBA_RESULT_LOADING)
     g_string_append (text, _ ("loading…"));
   else if (state == DBA_RESULT_STOPPED)
     g_string_append (text, _ ("stopped early"));
-  else if (ms < 999.5)
-    g_string_append_printf (text, _ ("%.0f ms"), MAX (ms, 1));
   else
-    g_string_append_printf (text, _ ("%.1f s"), ms / 1000);
+    g_string_append (text, duration);
 
   if (dba_result_get_cost (self->source) != NULL)
     g_string_append_printf (text, SEPARATOR "%s", dba_result_get_cost (self->source));

@@ -1,5 +1,7 @@
 #include "ui/grid/dba-result-view-private.h"
 
+#include "ui/common/dba-menus.h"
+
 /* Narrower than this, the details go under the rows and not beside them. */
 #define SIDE_BY_SIDE_WIDTH 680
 #define DETAILS_WIDTH 320
@@ -140,13 +142,6 @@ context_menu_cb (DbaResultView *self, const GdkRectangle *area, gboolean on_head
   gtk_popover_set_has_arrow (GTK_POPOVER (self->popover), FALSE);
   gtk_widget_set_halign (self->popover, GTK_ALIGN_START);
   gtk_popover_popup (GTK_POPOVER (self->popover));
-}
-
-static void
-create_export_menu (GtkMenuButton *button, gpointer view)
-{
-  if (gtk_menu_button_get_menu_model (button) == NULL)
-    gtk_menu_button_set_menu_model (button, DBA_RESULT_VIEW (view)->export_menu);
 }
 
 static void
@@ -384,7 +379,7 @@ dba_result_view_init (DbaResultView *self)
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
   gtk_menu_button_set_create_popup_func (self->columns_button, dba_result_view_create_chooser, self,
                                          NULL);
-  gtk_menu_button_set_create_popup_func (self->export_button, create_export_menu, self, NULL);
+  dba_menu_button_defer_model (self->export_button, self->export_menu);
   gtk_widget_set_direction (self->scroller, GTK_TEXT_DIR_LTR);
   g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid)), "changed",
                            G_CALLBACK (resized_cb), self, G_CONNECT_SWAPPED);

@@ -2,6 +2,7 @@
 
 #include "table/dba-column-stats.h"
 #include "ui/common/dba-job-bar.h"
+#include "ui/common/dba-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -56,15 +57,6 @@ survey_run (gpointer data, DbaProgress *progress, GCancellable *cancellable, GEr
   survey->stats =
       dba_column_stats_new (survey->result, survey->column, progress, cancellable, error);
   return survey->stats != NULL;
-}
-
-static void
-clear_box (GtkBox *box)
-{
-  GtkWidget *child = NULL;
-
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
-    gtk_box_remove (box, child);
 }
 
 static char *
@@ -129,7 +121,7 @@ add_value (DbaStatsPage *self, const char *name, const DbaCell *cell)
 static void
 show_figures (DbaStatsPage *self, const DbaColumnStats *stats)
 {
-  clear_box (self->figures);
+  dba_widget_empty (self->figures);
   add_count (self, _ ("Distinct"), stats->n_distinct, stats->n_rows);
   add_count (self, _ ("NULL"), stats->n_nulls, stats->n_rows);
   if (stats->n_empty > 0)
@@ -154,7 +146,7 @@ show_histogram (DbaStatsPage *self, const DbaColumnStats *stats)
   g_autofree char *high = word (&stats->last_binned);
   guint64 tallest = 1;
 
-  clear_box (self->histogram);
+  dba_widget_empty (self->histogram);
   for (guint i = 0; i < stats->n_bins; i++)
     tallest = MAX (tallest, stats->bins[i]);
 
@@ -178,7 +170,7 @@ show_histogram (DbaStatsPage *self, const DbaColumnStats *stats)
 static void
 show_top (DbaStatsPage *self, const DbaColumnStats *stats)
 {
-  clear_box (self->top);
+  dba_widget_empty (self->top);
   for (guint i = 0; i < stats->n_top; i++)
     {
       g_autofree char *value = word (&stats->top[i].value);

@@ -2,10 +2,12 @@
 
 #include "ui/health/dba-health-rows.h"
 
+#include "base/dba-excerpt.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
 #include "db/dba-engine.h"
 #include "guard/dba-guard-index.h"
+#include "guard/dba-scope-edit.h"
 #include "sql/dba-mentions.h"
 #include "sql/dba-parameters.h"
 #include "ui/common/dba-tab-state.h"
@@ -30,9 +32,7 @@ typedef struct
 static void
 add_listing (GtkWidget *box, const char *title, const char *sql)
 {
-  glong n_chars = g_utf8_strlen (sql, -1);
-  g_autofree char *start = g_utf8_substring (sql, 0, MIN (n_chars, MAX_SHOWN_CHARS));
-  g_autofree char *shown = g_strconcat (start, n_chars > MAX_SHOWN_CHARS ? "…" : "", NULL);
+  g_autofree char *shown = dba_excerpt (sql, MAX_SHOWN_CHARS);
   GtkWidget *listing = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *header = dba_code_header_new (sql, "sql");
 
@@ -131,9 +131,8 @@ ask_clicked_cb (GtkWidget *button, DbaGuard *guard)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
 
-  gtk_widget_activate_action (
-      button, policy->scope != NULL && policy->scope[0] != NULL ? "win.draft" : "win.ask", "s",
-      g_object_get_data (G_OBJECT (button), "question"));
+  gtk_widget_activate_action (button, dba_scope_is_set (policy) ? "win.draft" : "win.ask", "s",
+                              g_object_get_data (G_OBJECT (button), "question"));
 }
 
 /* This report is the person's; what goes to the model holds no literals. */

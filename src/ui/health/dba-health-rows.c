@@ -2,6 +2,8 @@
 
 #include "ui/health/dba-health-rows.h"
 
+#include "ui/common/dba-widgets.h"
+
 typedef struct
 {
   DbaDetailsFunc build;
@@ -53,8 +55,8 @@ GtkWidget *
 dba_health_row_new (GtkWidget *icon, const char *title, const char *subtitle, DbaDetailsFunc build,
                     gconstpointer data)
 {
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
+  g_autofree char *title_markup = dba_markup_from_text (title);
+  g_autofree char *subtitle_markup = dba_markup_from_text (subtitle);
   GtkWidget *row = g_object_new (build != NULL ? ADW_TYPE_EXPANDER_ROW : ADW_TYPE_ACTION_ROW,
                                  "title", title_markup, "subtitle", subtitle_markup, NULL);
   Details *details = NULL;

@@ -72,8 +72,10 @@ list_skipped (GPtrArray *skipped)
     g_string_append_printf (g_string_append (text, i > 0 ? "\n" : ""), _ ("Skipped %s"),
                             (char *) skipped->pdata[i]);
   if (skipped->len > MAX_SKIPPED_NAMES)
-    g_string_append_printf (g_string_append_c (text, '\n'), _ ("Skipped %'u more"),
-                            skipped->len - MAX_SKIPPED_NAMES);
+    g_string_append_printf (
+        g_string_append_c (text, '\n'),
+        ngettext ("Skipped %'u more", "Skipped %'u more", skipped->len - MAX_SKIPPED_NAMES),
+        skipped->len - MAX_SKIPPED_NAMES);
 
   return g_string_free (text, FALSE);
 }

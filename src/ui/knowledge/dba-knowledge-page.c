@@ -4,6 +4,7 @@
 #include "ui/common/dba-job.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui-folder.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/knowledge/dba-description-group.h"
 #include "ui/knowledge/dba-documents-group.h"
 #include "ui/knowledge/dba-lesson-group.h"
@@ -154,12 +155,6 @@ reload_cb (DbaKnowledgePage *self)
 }
 
 static void
-stop_search_cb (GtkEditable *search)
-{
-  gtk_editable_set_text (search, "");
-}
-
-static void
 export_to_cb (GtkWidget *widget, GFile *folder)
 {
   DbaKnowledgePage *self = DBA_KNOWLEDGE_PAGE (widget);
@@ -216,7 +211,7 @@ dba_knowledge_page_class_init (DbaKnowledgePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaKnowledgePage, no_matches);
   gtk_widget_class_bind_template_child (widget_class, DbaKnowledgePage, groups);
   gtk_widget_class_bind_template_callback (widget_class, reload_cb);
-  gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dba_entry_clear);
   gtk_widget_class_install_action (widget_class, "knowledge.export", NULL, export_action);
   gtk_widget_class_install_action (widget_class, "knowledge.import", NULL, import_action);
 }

@@ -4,6 +4,7 @@
 #include "base/dba-task.h"
 #include "ui/common/dba-catalog-loader.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/editor/dba-sql-document.h"
 #include "ui/editor/dba-sql-view.h"
 
@@ -89,8 +90,7 @@ new_lesson (DbaLessonDialog *self)
 static void
 show_problem (DbaLessonDialog *self, const char *text)
 {
-  gtk_label_set_text (self->problem, text ?: "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), text != NULL);
+  dba_label_show_text (self->problem, text);
   gtk_widget_set_visible (GTK_WIDGET (self->hint), text == NULL);
 }
 

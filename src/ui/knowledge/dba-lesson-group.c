@@ -167,8 +167,9 @@ add_rows (DbaLessonGroup *self)
     gtk_list_box_append (self->list, new_row (self->lessons->pdata[self->n_rows], self->n_rows));
 
   n_rest = self->lessons->len - self->n_rows;
-  more = n_rest > MORE_ROWS ? g_strdup_printf (_ ("Show %d More of %'u"), MORE_ROWS, n_rest)
-                            : g_strdup_printf (_ ("Show %u More"), n_rest);
+  more = n_rest > MORE_ROWS
+             ? g_strdup_printf (_ ("Show %d More of %'u"), MORE_ROWS, n_rest)
+             : g_strdup_printf (ngettext ("Show %u More", "Show %u More", n_rest), n_rest);
   g_object_set (self->more_button, "label", more, "visible", n_rest > 0, NULL);
   start_vetting (self);
 }

@@ -134,7 +134,9 @@ tell_warnings (GtkWidget *widget, GPtrArray *warnings)
   for (guint i = 0; i < MIN (warnings->len, MAX_WARNINGS); i++)
     g_string_append_printf (text, "%s\n", (char *) warnings->pdata[i]);
   if (warnings->len > MAX_WARNINGS)
-    g_string_append_printf (text, _ ("and %'u more"), warnings->len - MAX_WARNINGS);
+    g_string_append_printf (text,
+                            ngettext ("and %'u more", "and %'u more", warnings->len - MAX_WARNINGS),
+                            warnings->len - MAX_WARNINGS);
   if (warnings->len > 0)
     tell (widget, _ ("Imported With Warnings"), g_strchomp (text->str));
 }

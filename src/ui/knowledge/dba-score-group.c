@@ -3,6 +3,7 @@
 #include "agent/dba-exam.h"
 #include "base/dba-error.h"
 #include "ui/common/dba-job.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/common/dba-wording.h"
 #include "ui/knowledge/dba-knowledge-widgets.h"
 
@@ -230,7 +231,6 @@ start_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   static const DbaJobType type = { sit, sat, NULL, sitting_unref };
   DbaScoreGroup *self = DBA_SCORE_GROUP (widget);
-  GtkListBoxRow *row = NULL;
 
   g_clear_pointer (&self->sitting, sitting_unref);
   self->sitting = g_rc_box_new0 (Sitting);
@@ -240,8 +240,7 @@ start_action (GtkWidget *widget, const char *action, GVariant *parameter)
   self->sitting->trials = g_ptr_array_new_with_free_func ((GDestroyNotify) dba_trial_free);
   g_mutex_init (&self->sitting->lock);
 
-  while ((row = gtk_list_box_get_row_at_index (self->misses, 0)) != NULL)
-    gtk_list_box_remove (self->misses, GTK_WIDGET (row));
+  dba_widget_empty (self->misses);
   gtk_widget_set_visible (GTK_WIDGET (self->misses), FALSE);
   self->n_seen = self->n_misses = 0;
   self->start = g_get_monotonic_time ();

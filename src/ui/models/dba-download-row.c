@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/models/dba-model-download.h"
 #include "ui/models/dba-model-rows.h"
 
@@ -47,7 +48,7 @@ show_idle (DbaDownloadRow *self, const GError *error)
   const char *verb = self->present > 0 ? _ ("Resume") : _ ("Download");
   gboolean had_focus = gtk_widget_has_focus (self->pause_button);
 
-  dba_model_row_set_text (self, self->model->title, text);
+  dba_action_row_set_text (self, self->model->title, text);
   gtk_label_set_text (self->start_label, error != NULL ? _ ("Try Again") : verb);
   gtk_widget_set_visible (self->start_button, TRUE);
   if (had_focus)
@@ -75,7 +76,7 @@ progress_cb (DbaDownloadRow *self, DbaModelDownload *download)
       self->present = done;
       self->size = size;
     }
-  dba_model_row_set_text (self, self->model->title, size > 0 ? text : _ ("Connecting…"));
+  dba_action_row_set_text (self, self->model->title, size > 0 ? text : _ ("Connecting…"));
   gtk_progress_bar_set_fraction (self->bar, size > 0 ? (double) done / size : 0);
 }
 

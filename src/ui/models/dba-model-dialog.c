@@ -3,6 +3,7 @@
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "llm/dba-local.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-ui.h"
 #include "ui/models/dba-model-overview.h"
 #include "ui/models/dba-model-rows.h"
@@ -210,8 +211,7 @@ dba_model_dialog_dispose (GObject *object)
 {
   DbaModelDialog *self = DBA_MODEL_DIALOG (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->core);
 
   G_OBJECT_CLASS (dba_model_dialog_parent_class)->dispose (object);

@@ -3,6 +3,8 @@
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "llm/dba-llama.h"
+#include "ui/common/dba-cancel.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/models/dba-download-row.h"
 #include "ui/models/dba-model-download.h"
 #include "ui/models/dba-model-rows.h"
@@ -80,7 +82,7 @@ add_warning (GtkListBox *list, const GError *error)
 
   gtk_widget_add_css_class (icon, "warning");
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), icon);
-  dba_model_row_set_text (row, error->message, dba_error_get_hint (error));
+  dba_action_row_set_text (row, error->message, dba_error_get_hint (error));
   gtk_list_box_append (list, row);
 }
 
@@ -91,7 +93,7 @@ add_installed (DbaModelOverview *self, DbaCore *core, const char *model)
   g_autofree char *label = g_strdup_printf (_ ("Delete %s"), title);
   GtkWidget *row = adw_action_row_new ();
 
-  dba_model_row_set_text (row, title, _ ("Downloaded"));
+  dba_action_row_set_text (row, title, _ ("Downloaded"));
   dba_model_row_add_use (row, core, "local", model, title);
   dba_model_row_add_icon (row, "user-trash-symbolic", label, "models.delete", model);
   gtk_list_box_append (self->local_list, row);
@@ -103,7 +105,7 @@ add_chosen_file (DbaModelOverview *self, DbaCore *core, const char *path)
   g_autofree char *name = g_filename_display_basename (path);
   GtkWidget *row = adw_action_row_new ();
 
-  dba_model_row_set_text (row, name, path);
+  dba_action_row_set_text (row, name, path);
   dba_model_row_add_use (row, core, "local", path, name);
   gtk_list_box_append (self->local_list, row);
 }
@@ -186,8 +188,8 @@ surveyed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   g_clear_pointer (&self->survey, survey_free);
   self->survey = survey;
-  dba_model_rows_clear (self->local_list);
-  dba_model_rows_clear (self->server_list);
+  dba_widget_empty (self->local_list);
+  dba_widget_empty (self->server_list);
 
   if (survey->chosen_file != NULL)
     add_chosen_file (self, core, survey->chosen_file);
@@ -205,9 +207,7 @@ surveyed_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 void
 dba_model_overview_load (DbaModelOverview *self, DbaCore *core)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (core, survey_worker, NULL, NULL, self->cancellable, surveyed_cb, self);
 }
 
@@ -230,8 +230,7 @@ dba_model_overview_dispose (GObject *object)
 {
   DbaModelOverview *self = DBA_MODEL_OVERVIEW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_pointer (&self->survey, survey_free);
 
   G_OBJECT_CLASS (dba_model_overview_parent_class)->dispose (object);

@@ -5,24 +5,6 @@
 
 #include <glib/gi18n.h>
 
-static char *
-escape (const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text ?: "", -1);
-
-  return g_markup_escape_text (valid, -1);
-}
-
-void
-dba_model_row_set_text (gpointer row, const char *title, const char *subtitle)
-{
-  g_autofree char *title_markup = escape (title);
-  g_autofree char *subtitle_markup = escape (subtitle);
-
-  adw_preferences_row_set_title (row, title_markup);
-  adw_action_row_set_subtitle (row, subtitle_markup);
-}
-
 GtkWidget *
 dba_model_row_add_icon (gpointer row, const char *icon_name, const char *label, const char *action,
                         const char *target)
@@ -36,15 +18,6 @@ dba_model_row_add_icon (gpointer row, const char *icon_name, const char *label, 
   dba_ui_set_label (button, label);
   adw_action_row_add_suffix (row, button);
   return button;
-}
-
-void
-dba_model_rows_clear (GtkListBox *list)
-{
-  GtkListBoxRow *row = NULL;
-
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
 }
 
 gboolean

@@ -13,9 +13,6 @@
  *   models.back        returns to the overview
  */
 
-/* Both are plain text. @subtitle may be NULL. */
-void dba_model_row_set_text (gpointer row, const char *title, const char *subtitle);
-
 /* The buttons of many rows read alike, so a screen reader gets @label. */
 GtkWidget *dba_model_row_add_icon (gpointer row, const char *icon_name, const char *label,
                                    const char *action, const char *target);
@@ -23,8 +20,6 @@ GtkWidget *dba_model_row_add_icon (gpointer row, const char *icon_name, const ch
 /* Adds a Use button, or a mark if this is the model in use. */
 void dba_model_row_add_use (gpointer row, DbaCore *core, const char *provider, const char *model,
                             const char *title);
-
-void dba_model_rows_clear (GtkListBox *list);
 
 /* Any thread. Whether the settings name this model; NULL stands for any of the provider's. */
 gboolean dba_model_is_chosen (DbaCore *core, const char *provider, const char *model);

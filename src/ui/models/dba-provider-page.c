@@ -2,6 +2,8 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/models/dba-model-rows.h"
 #include "ui/models/dba-provider-check.h"
 
@@ -45,7 +47,7 @@ add_row (DbaProviderPage *self, const char *model, const char *subtitle)
 {
   GtkWidget *row = adw_action_row_new ();
 
-  dba_model_row_set_text (row, model, subtitle);
+  dba_action_row_set_text (row, model, subtitle);
   dba_model_row_add_use (row, self->core, self->name, model, model);
   gtk_list_box_append (self->list, row);
 }
@@ -66,7 +68,7 @@ show_models (DbaProviderPage *self)
   g_autofree char *more = NULL;
   guint found = 0;
 
-  dba_model_rows_clear (self->list);
+  dba_widget_empty (self->list);
   if (first != NULL && g_strv_contains ((const char **) self->models, first))
     add_row (self, first, NULL);
   for (char **model = self->models; *model != NULL; model++)
@@ -92,15 +94,6 @@ search_changed_cb (DbaProviderPage *self)
 {
   if (self->models != NULL)
     show_models (self);
-}
-
-static void
-show_text (GtkLabel *label, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text ?: "", -1);
-
-  gtk_label_set_text (label, valid);
-  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
 }
 
 static void
@@ -150,7 +143,7 @@ show_success (DbaProviderPage *self, DbaProviderCheck *check)
   gtk_widget_set_visible (self->models_group, TRUE);
 
   note = describe_success (self, check);
-  show_text (self->note, note);
+  dba_label_show_text (self->note, note);
   gtk_editable_set_text (self->key_row, "");
 }
 
@@ -188,11 +181,11 @@ checked_cb (GObject *core, GAsyncResult *result, gpointer user_data)
   if (error == NULL)
     show_success (self, check);
   else if (lacks_key (check, error))
-    show_text (self->note, _ ("Enter a key to see the models."));
+    dba_label_show_text (self->note, _ ("Enter a key to see the models."));
   else
     {
-      show_text (self->problem, error->message);
-      show_text (self->note, dba_error_get_hint (error));
+      dba_label_show_text (self->problem, error->message);
+      dba_label_show_text (self->note, dba_error_get_hint (error));
     }
 }
 
@@ -215,14 +208,12 @@ start_check (DbaProviderPage *self, DbaProviderCheck check)
   check.name = g_strdup (self->name) ?: dup_new_name (self, check.base_url);
   check.is_new = self->name == NULL;
 
-  show_text (self->problem, NULL);
-  show_text (self->note, NULL);
+  dba_label_show_text (self->problem, NULL);
+  dba_label_show_text (self->note, NULL);
   gtk_widget_set_visible (self->spinner, TRUE);
   gtk_widget_set_visible (self->models_group, FALSE);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   dba_task_run (self->core, check_worker, g_memdup2 (&check, sizeof check),
                 (GDestroyNotify) dba_provider_check_free, self->cancellable, checked_cb, self);
 }
@@ -272,8 +263,7 @@ dba_provider_page_dispose (GObject *object)
 {
   DbaProviderPage *self = DBA_PROVIDER_PAGE (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_object (&self->core);
   g_clear_pointer (&self->name, g_free);
   g_clear_pointer (&self->models, g_strfreev);
@@ -359,8 +349,9 @@ dba_provider_page_new_for_gateway (DbaCore *core, const DbaGateway *gateway)
   if (gateway != NULL)
     gtk_editable_set_text (self->address_row, gateway->base_url);
   else
-    show_text (self->note, _ ("Any server that speaks OpenAI’s Chat Completions will do, such as "
-                              "LM Studio at http://localhost:1234/v1."));
+    dba_label_show_text (self->note,
+                         _ ("Any server that speaks OpenAI’s Chat Completions will do, such as "
+                            "LM Studio at http://localhost:1234/v1."));
 
   return GTK_WIDGET (self);
 }

@@ -2,6 +2,8 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/models/dba-model-rows.h"
 
 #include <glib/gi18n.h>
@@ -124,7 +126,7 @@ found_cb (GObject *core, GAsyncResult *result, gpointer user_data)
   if (finding == NULL)
     return;
 
-  dba_model_row_set_text (self, self->title, finding->status);
+  dba_action_row_set_text (self, self->title, finding->status);
   if (finding->model == NULL)
     return;
 
@@ -139,8 +141,7 @@ dba_provider_row_dispose (GObject *object)
 {
   DbaProviderRow *self = DBA_PROVIDER_ROW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_pointer (&self->name, g_free);
 
   G_OBJECT_CLASS (dba_provider_row_parent_class)->dispose (object);
@@ -166,7 +167,7 @@ dba_provider_row_new (DbaCore *core, const char *name)
 
   self->name = g_strdup (name);
   self->title = provider != NULL ? _ (provider->title) : self->name;
-  dba_model_row_set_text (self, self->title, _ ("Checking…"));
+  dba_action_row_set_text (self, self->title, _ ("Checking…"));
   add_arrow (self);
   dba_task_run (core, find_worker, g_strdup (name), g_free, self->cancellable, found_cb, self);
   return GTK_WIDGET (self);

@@ -4,6 +4,7 @@
 #include "engines/dba-discovery.h"
 #include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/connect/dba-connect-dialog.h"
 
 #include <glib/gi18n.h>
@@ -71,14 +72,13 @@ add_row (AdwPreferencesGroup *group, const DbaAddress *address, const char *titl
 {
   gboolean is_file = address->engine->is_file;
   g_autofree char *url = dba_address_to_url (address);
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
   GtkWidget *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup,
-                    "icon-name", is_file ? "dba-database-symbolic" : "network-server-symbolic",
-                    "activatable", TRUE, "action-target", g_variant_new_string (url), "action-name",
+      g_object_new (ADW_TYPE_ACTION_ROW, "icon-name",
+                    is_file ? "dba-database-symbolic" : "network-server-symbolic", "activatable",
+                    TRUE, "action-target", g_variant_new_string (url), "action-name",
                     is_file ? "discovery.open" : "discovery.connect", NULL);
 
+  dba_action_row_set_text (row, title, subtitle);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row),
                              gtk_image_new_from_icon_name ("go-next-symbolic"));
   adw_preferences_group_add (group, row);

@@ -1,5 +1,7 @@
 #include "ui/operations/dba-import-columns.h"
 
+#include "ui/common/dba-menus.h"
+
 #include <glib/gi18n.h>
 
 struct _DbaImportColumns
@@ -28,16 +30,6 @@ chosen_cb (GSimpleAction *action, GVariant *type, GtkListItem *item)
                  g_variant_get_uint32 (type));
 }
 
-/* A popover for each of hundreds of rows would take seconds, so it is made when first wanted. */
-static void
-create_popup_cb (GtkMenuButton *button, gpointer data)
-{
-  DbaImportColumns *self = data;
-
-  if (gtk_menu_button_get_popover (button) == NULL)
-    gtk_menu_button_set_menu_model (button, G_MENU_MODEL (self->menu));
-}
-
 static void
 setup_cb (DbaImportColumns *self, GtkListItem *item)
 {
@@ -51,7 +43,7 @@ setup_cb (DbaImportColumns *self, GtkListItem *item)
                                                "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   gtk_box_append (GTK_BOX (row), button);
   gtk_menu_button_set_has_frame (GTK_MENU_BUTTON (button), FALSE);
-  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), create_popup_cb, self, NULL);
+  dba_menu_button_defer_model (GTK_MENU_BUTTON (button), G_MENU_MODEL (self->menu));
 
   g_signal_connect_object (action, "activate", G_CALLBACK (chosen_cb), item, 0);
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (action));
@@ -97,13 +89,9 @@ static void
 fill_menu (DbaImportColumns *self, const DbaImporter *importer)
 {
   for (DbaValueType type = 0; type < DBA_N_VALUE_TYPES; type++)
-    {
-      g_autoptr (GMenuItem) item = g_menu_item_new (dba_value_type_get_title (type), NULL);
-
-      g_menu_item_set_action_and_target (item, "column.type", "u", type);
-      if (importer->type_names[type] != NULL)
-        g_menu_append_item (self->menu, item);
-    }
+    if (importer->type_names[type] != NULL)
+      dba_menu_add_item (self->menu, dba_value_type_get_title (type), "column.type",
+                         g_variant_new_uint32 (type));
 }
 
 void

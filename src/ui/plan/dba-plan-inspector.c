@@ -21,10 +21,10 @@ G_DEFINE_FINAL_TYPE (DbaPlanInspector, dba_plan_inspector, ADW_TYPE_BIN)
 static guint chosen_signal;
 
 static GtkWidget *
-new_status (const char *icon, const char *title, const char *text)
+new_status (const char *title, const char *text)
 {
-  return g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", icon, "title", title, "description", text,
-                       "css-classes", (const char *[]){ "compact", NULL }, NULL);
+  return g_object_new (ADW_TYPE_STATUS_PAGE, "title", title, "description", text, "css-classes",
+                       (const char *[]){ "compact", NULL }, NULL);
 }
 
 static void
@@ -108,7 +108,7 @@ dba_plan_inspector_set_plans (DbaPlanInspector *self, DbaPlan *const *plans,
   if (plans[0] == NULL && plans[1]->findings->len == 0)
     gtk_scrolled_window_set_child (
         self->findings,
-        new_status (NULL, _ ("Nothing Stands Out"),
+        new_status (_ ("Nothing Stands Out"),
                     plans[1]->analyzed ? _ ("No costly scan, sort or spill was found")
                                        : _ ("This is an estimate. Analyzing the statement shows "
                                             "what really happens")));
@@ -127,7 +127,7 @@ dba_plan_inspector_show_node (DbaPlanInspector *self, const DbaPlan *plan, const
     dba_plan_facts_add_node (box, plan, node);
   gtk_scrolled_window_set_child (
       self->step, node != NULL ? GTK_WIDGET (box)
-                               : new_status (NULL, _ ("No Step Selected"),
+                               : new_status (_ ("No Step Selected"),
                                              _ ("Choose one in the graph or the table")));
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->step), 0);
   if (raise)

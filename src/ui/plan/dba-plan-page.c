@@ -4,6 +4,7 @@
 #include "base/dba-json.h"
 #include "db/dba-engine.h"
 #include "guard/dba-guard-index.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-tab-state.h"
 #include "ui/common/dba-ui.h"
@@ -156,8 +157,7 @@ progress_cb (gpointer data)
 static void
 drop_job (DbaPlanPage *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_handle_id (&self->progress_id, g_source_remove);
 }
 

@@ -4,6 +4,7 @@
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "knowledge/dba-table-search.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/preferences/dba-setting-queue.h"
 
 #include <glib/gi18n.h>
@@ -74,10 +75,7 @@ index_worker (GTask *task, gpointer source, gpointer unused, GCancellable *cance
 static void
 show_state (DbaIndexingRow *self, const char *text, gboolean failed)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autofree char *markup = g_markup_escape_text (valid, -1);
-
-  adw_action_row_set_subtitle (ADW_ACTION_ROW (self), markup);
+  dba_action_row_set_text (self, NULL, text);
   gtk_widget_set_visible (self->warning, failed);
   gtk_widget_set_visible (GTK_WIDGET (self->bar), self->cancellable != NULL);
   gtk_button_set_label (self->button, self->cancellable != NULL ? _ ("Stop") : _ ("Index Now"));

@@ -3,6 +3,7 @@
 #include "app/dba-core-mcp.h"
 #include "app/dba-text.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/preferences/dba-setting-queue.h"
 
 #include <glib/gi18n.h>
@@ -84,7 +85,7 @@ tested_cb (GObject *core, GAsyncResult *result, gpointer data)
   g_autofree char *tools = g_task_propagate_pointer (G_TASK (result), &error);
   DbaMcpRow *self = data;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   g_clear_object (&self->testing);
@@ -96,8 +97,7 @@ tested_cb (GObject *core, GAsyncResult *result, gpointer data)
 static void
 stop_test (DbaMcpRow *self)
 {
-  g_cancellable_cancel (self->testing);
-  g_clear_object (&self->testing);
+  dba_cancel_and_clear (&self->testing);
   g_clear_pointer (&self->status, g_free);
   self->passed = FALSE;
 }

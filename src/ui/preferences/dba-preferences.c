@@ -5,6 +5,7 @@
 #include "app/dba-text.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/models/dba-model-dialog.h"
 #include "ui/preferences/dba-indexing-row.h"
 #include "ui/preferences/dba-setting-row.h"
@@ -59,15 +60,6 @@ static const struct
   { "audit_file_row" },
 };
 
-static void
-set_plain_subtitle (AdwActionRow *row, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autofree char *markup = g_markup_escape_text (valid, -1);
-
-  adw_action_row_set_subtitle (row, markup);
-}
-
 static GtkWidget *
 get_setting_row (DbaPreferences *self, gsize index)
 {
@@ -85,7 +77,8 @@ show_model (DbaPreferences *self, DbaSettings *settings)
   g_autofree char *in_use =
       model != NULL ? g_strjoin (" · ", model, title, NULL) : g_strdup (title);
 
-  set_plain_subtitle (self->model_row, provider != NULL ? in_use : _ ("None has been set up"));
+  dba_action_row_set_text (self->model_row, NULL,
+                           provider != NULL ? in_use : _ ("None has been set up"));
 }
 
 static void
@@ -96,7 +89,7 @@ show_files (DbaPreferences *self, DbaSettings *settings)
   g_autofree char *text = g_utf8_make_valid (lines, -1);
   g_autofree char *path = dba_config_file_find ();
 
-  set_plain_subtitle (self->file_row, path);
+  dba_action_row_set_text (self->file_row, NULL, path);
   gtk_widget_set_visible (GTK_WIDGET (self->warnings_group), warnings[0] != NULL);
   adw_preferences_row_set_title (self->warnings_row, text);
 }

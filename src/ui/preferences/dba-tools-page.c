@@ -7,7 +7,9 @@
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/preferences/dba-folder-row.h"
 #include "ui/preferences/dba-mcp-row.h"
 #include "ui/preferences/dba-setting-row.h"
@@ -55,12 +57,9 @@ truncate_list (GtkListBox *list, guint n_kept)
 static AdwActionRow *
 append_row (GtkListBox *list, const char *title, const char *subtitle)
 {
-  g_autofree char *valid = g_utf8_make_valid (subtitle, -1);
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (valid, -1);
-  GtkWidget *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup, NULL);
+  GtkWidget *row = adw_action_row_new ();
 
+  dba_action_row_set_text (row, title, subtitle);
   gtk_list_box_append (list, row);
   return ADW_ACTION_ROW (row);
 }
@@ -120,7 +119,7 @@ servers_cb (GObject *core, GAsyncResult *result, gpointer data)
   DbaToolsPage *self = data;
   guint n = 0;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   for (; entries != NULL && n < entries->len; n++)
@@ -147,9 +146,7 @@ refresh (DbaToolsPage *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self->any_path_row), source != DBA_SOURCE_DEFAULT);
 
-  g_cancellable_cancel (self->reading);
-  g_clear_object (&self->reading);
-  self->reading = g_cancellable_new ();
+  dba_cancel_and_renew (&self->reading);
   dba_core_load_skills_async (self->core, self->reading, skills_cb, self);
   dba_task_run (self->core, servers_worker, NULL, NULL, self->reading, servers_cb, self);
 }
@@ -205,8 +202,7 @@ dba_tools_page_dispose (GObject *object)
 {
   DbaToolsPage *self = DBA_TOOLS_PAGE (object);
 
-  g_cancellable_cancel (self->reading);
-  g_clear_object (&self->reading);
+  dba_cancel_and_clear (&self->reading);
   g_clear_object (&self->core);
 
   G_OBJECT_CLASS (dba_tools_page_parent_class)->dispose (object);

@@ -3,6 +3,7 @@
 #include "app/dba-trust.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/preferences/dba-trust-dialog.h"
 
 #include <adwaita.h>
@@ -89,10 +90,8 @@ listed_cb (GObject *object, GAsyncResult *result, gpointer unused)
   GtkListBox *list = GTK_LIST_BOX (object);
   g_auto (GStrv) folders = g_task_propagate_pointer (G_TASK (result), NULL);
   g_auto (GStrv) held_back = dba_settings_dup_held_back (get_settings (list));
-  GtkListBoxRow *row = NULL;
 
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
+  dba_widget_empty (list);
 
   if (held_back[0] != NULL)
     append_waiting (list, dba_settings_get_folder (get_settings (list)));

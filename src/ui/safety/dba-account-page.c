@@ -2,7 +2,9 @@
 
 #include "base/dba-task.h"
 #include "db/dba-engine.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/editor/dba-language.h"
 #include "ui/theme/dba-theme.h"
 
@@ -23,23 +25,13 @@ struct _DbaAccountPage
 
 G_DEFINE_FINAL_TYPE (DbaAccountPage, dba_account_page, ADW_TYPE_PREFERENCES_PAGE)
 
-/* The tasks do not hold the page, which is gone if they were cancelled. */
-static gboolean
-was_cancelled (GAsyncResult *result)
-{
-  return g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result)));
-}
-
 static void
 show_verdict (DbaAccountPage *self, const char *icon, const char *style, const char *title,
               const char *text)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
-
   gtk_image_set_from_icon_name (self->verdict_icon, icon);
   gtk_widget_add_css_class (GTK_WIDGET (self->verdict_icon), style);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->verdict_row), title);
-  adw_action_row_set_subtitle (self->verdict_row, markup);
+  dba_action_row_set_text (self->verdict_row, title, text);
 }
 
 static void
@@ -54,6 +46,7 @@ check_worker (GTask *task, gpointer guard, gpointer unused, GCancellable *cancel
     g_task_return_boolean (task, can_write);
 }
 
+/* The tasks do not hold the page, which is gone if they were cancelled. */
 static void
 checked_cb (GObject *guard, GAsyncResult *result, gpointer page)
 {
@@ -61,7 +54,7 @@ checked_cb (GObject *guard, GAsyncResult *result, gpointer page)
   g_autoptr (GError) error = NULL;
   gboolean can_write = g_task_propagate_boolean (G_TASK (result), &error);
 
-  if (was_cancelled (result))
+  if (dba_was_cancelled (result))
     return;
 
   gtk_widget_set_visible (self->warning, can_write);
@@ -92,7 +85,7 @@ built_cb (GObject *guard, GAsyncResult *result, gpointer page)
   g_autoptr (GError) error = NULL;
   g_autofree char *sql = g_task_propagate_pointer (G_TASK (result), &error);
 
-  if (was_cancelled (result))
+  if (dba_was_cancelled (result))
     return;
 
   gtk_text_buffer_set_text (GTK_TEXT_BUFFER (self->grants), sql != NULL ? g_strchomp (sql) : "",
@@ -108,9 +101,7 @@ build_grants (DbaAccountPage *self)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || self->guard == NULL)
     return;
 
-  g_cancellable_cancel (self->building);
-  g_clear_object (&self->building);
-  self->building = g_cancellable_new ();
+  dba_cancel_and_renew (&self->building);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "account.copy", FALSE);
   dba_task_run (self->guard, build_worker, NULL, NULL, self->building, built_cb, self);
 }
@@ -130,10 +121,8 @@ dba_account_page_dispose (GObject *object)
 {
   DbaAccountPage *self = DBA_ACCOUNT_PAGE (object);
 
-  g_cancellable_cancel (self->checking);
-  g_cancellable_cancel (self->building);
-  g_clear_object (&self->checking);
-  g_clear_object (&self->building);
+  dba_cancel_and_clear (&self->checking);
+  dba_cancel_and_clear (&self->building);
   g_clear_object (&self->guard);
 
   G_OBJECT_CLASS (dba_account_page_parent_class)->dispose (object);

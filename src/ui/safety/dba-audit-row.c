@@ -1,6 +1,7 @@
 #include "ui/safety/dba-audit-row.h"
 
 #include "base/dba-excerpt.h"
+#include "ui/common/dba-wording.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -29,11 +30,7 @@ add_label (GtkWidget *box, const char *text, const char *style)
 static char *
 describe_context (const DbaAuditEntry *entry)
 {
-  g_autofree char *rows = NULL;
-
-  if (entry->n_rows >= 0)
-    rows =
-        g_strdup_printf (ngettext ("%'ld row", "%'ld rows", entry->n_rows), (long) entry->n_rows);
+  g_autofree char *rows = entry->n_rows >= 0 ? dba_wording_row_count (entry->n_rows) : NULL;
 
   return g_strjoin (" · ", entry->database, entry->by_person ? _ ("You") : _ ("Agent"), rows, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-lazy-list.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
@@ -126,7 +127,7 @@ found_cb (GObject *source, GAsyncResult *result, gpointer unused)
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) entries = g_task_propagate_pointer (G_TASK (result), &error);
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   gtk_spinner_stop (self->spinner);
@@ -147,9 +148,7 @@ start_search (DbaAuditWindow *self)
   Search search = { g_strdup (self->path), g_strdup (gtk_editable_get_text (self->search)),
                     filters[gtk_drop_down_get_selected (self->filter)] };
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
   gtk_spinner_start (self->spinner);
   dba_task_run (self, search_worker, g_memdup2 (&search, sizeof search), search_free,
                 self->cancellable, found_cb, NULL);

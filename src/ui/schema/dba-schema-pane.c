@@ -2,9 +2,11 @@
 
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-catalog-loader.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/knowledge/dba-lesson-dialog.h"
 #include "ui/schema/dba-schema-masks.h"
 #include "ui/schema/dba-schema-outline.h"
@@ -90,8 +92,7 @@ found_cb (GObject *source, GAsyncResult *result, gpointer pane)
 static void
 stop_searching (DbaSchemaPane *self)
 {
-  g_cancellable_cancel (self->searching);
-  g_clear_object (&self->searching);
+  dba_cancel_and_clear (&self->searching);
   self->activate_when_found = FALSE;
 }
 
@@ -137,12 +138,6 @@ search_started_cb (GtkWidget *entry)
 {
   gtk_widget_grab_focus (entry);
   gtk_editable_set_position (GTK_EDITABLE (entry), -1);
-}
-
-static void
-stop_search_cb (GtkEditable *entry)
-{
-  gtk_editable_set_text (entry, "");
 }
 
 static gboolean
@@ -286,7 +281,7 @@ dba_schema_pane_class_init (DbaSchemaPaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, update_lines);
   gtk_widget_class_bind_template_callback (widget_class, search_activate_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_started_cb);
-  gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dba_entry_clear);
   gtk_widget_class_bind_template_callback (widget_class, search_key_cb);
 
   gtk_widget_class_install_action (widget_class, "schema.refresh", NULL, refresh_action);

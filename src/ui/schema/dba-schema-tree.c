@@ -1,6 +1,7 @@
 #include "ui/schema/dba-schema-tree.h"
 
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/schema/dba-schema-menu.h"
 #include "ui/schema/dba-schema-outline.h"
 #include "ui/schema/dba-schema-row.h"
@@ -302,8 +303,7 @@ dba_schema_tree_init (DbaSchemaTree *self)
 void
 dba_schema_tree_set_database (DbaSchemaTree *self, DbaGuard *guard)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   g_clear_pointer (&self->popover, gtk_widget_unparent);
   g_clear_pointer (&self->in_scope, dba_catalog_unref);
   g_clear_pointer (&self->words, g_strfreev);

@@ -3,9 +3,11 @@
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "db/dba-driver.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-catalog-loader.h"
 #include "ui/common/dba-status-page.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/markdown/dba-code-view.h"
 #include "ui/schema/dba-cells-layout.h"
 #include "ui/schema/dba-schema-words.h"
@@ -184,8 +186,7 @@ enable_actions (DbaStructureView *self, gboolean enabled)
 static void
 clear (DbaStructureView *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  dba_cancel_and_clear (&self->cancellable);
   if (self->tick_id != 0)
     gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->tick_id);
   self->tick_id = 0;
@@ -239,7 +240,7 @@ ddl_loaded_cb (GObject *connection, GAsyncResult *result, gpointer view)
   g_autoptr (GError) error = NULL;
   g_autofree char *ddl = g_task_propagate_pointer (G_TASK (result), &error);
 
-  if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (!dba_was_cancelled (result))
     show_definition (view, ddl, error);
 }
 
@@ -273,11 +274,9 @@ catalog_changed_cb (DbaStructureView *self)
 {
   DbaCatalog *catalog = dba_catalog_loader_get_catalog (self->loader);
   g_autofree char *text = NULL;
-  GtkWidget *child = NULL;
 
   clear (self);
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->sections))) != NULL)
-    gtk_box_remove (self->sections, child);
+  dba_widget_empty (self->sections);
 
   self->table = dba_catalog_get_table (catalog, self->schema, self->name);
   if (self->table == NULL)
@@ -290,8 +289,7 @@ catalog_changed_cb (DbaStructureView *self)
   text = dba_table_dup_summary (self->table);
   gtk_label_set_text (self->title, self->name);
   gtk_label_set_text (self->summary, text);
-  gtk_label_set_text (self->comment, self->table->comment ?: "");
-  gtk_widget_set_visible (GTK_WIDGET (self->comment), self->table->comment != NULL);
+  dba_label_show_text (self->comment, self->table->comment);
   gtk_actionable_set_action_target (self->diagram_button, "(ss)", self->table->schema, self->name);
   gtk_actionable_set_action_name (self->diagram_button, "win.show-diagram");
   gtk_stack_set_visible_child (self->stack, self->page);

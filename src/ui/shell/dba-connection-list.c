@@ -1,7 +1,10 @@
 #include "ui/shell/dba-connection-list.h"
 
 #include "base/dba-task.h"
+#include "ui/common/dba-cancel.h"
+#include "ui/common/dba-menus.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/connect/dba-connect-dialog.h"
 
 #include <glib/gi18n.h>
@@ -52,15 +55,6 @@ close_popover (DbaConnectionList *self)
     gtk_popover_popdown (GTK_POPOVER (popover));
 }
 
-static void
-append_item (GMenu *menu, const char *label, const char *action, const char *id)
-{
-  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-
-  g_menu_item_set_action_and_target (item, action, "s", id);
-  g_menu_append_item (menu, item);
-}
-
 static GtkWidget *
 new_menu_button (const char *title, const char *id, gboolean saved, gboolean open)
 {
@@ -70,13 +64,14 @@ new_menu_button (const char *title, const char *id, gboolean saved, gboolean ope
 
   if (saved)
     {
-      append_item (menu, _ ("_Edit…"), "connection.edit", id);
-      append_item (menu, _ ("_Duplicate…"), "connection.duplicate", id);
+      dba_menu_add_item (menu, _ ("_Edit…"), "connection.edit", g_variant_new_string (id));
+      dba_menu_add_item (menu, _ ("_Duplicate…"), "connection.duplicate",
+                         g_variant_new_string (id));
     }
   if (open)
-    append_item (menu, _ ("_Close"), "win.close-database", id);
+    dba_menu_add_item (menu, _ ("_Close"), "win.close-database", g_variant_new_string (id));
   if (saved)
-    append_item (menu, _ ("_Remove…"), "connection.remove", id);
+    dba_menu_add_item (menu, _ ("_Remove…"), "connection.remove", g_variant_new_string (id));
 
   button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model",
                          menu, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
@@ -89,13 +84,11 @@ static void
 add_row (DbaConnectionList *self, const char *title, const char *id, const DbaProfile *profile)
 {
   gboolean open = is_open (self, id);
-  g_autofree char *subtitle = g_markup_escape_text (profile != NULL ? profile->url : id, -1);
-  g_autofree char *markup = g_markup_escape_text (title, -1);
-  AdwActionRow *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", markup, "subtitle", subtitle, "title-lines", 1,
-                    "subtitle-lines", 1, "activatable", TRUE, NULL);
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title-lines", 1, "subtitle-lines", 1,
+                                    "activatable", TRUE, NULL);
   GtkWidget *icon = gtk_image_new_from_icon_name ("dba-database-symbolic");
 
+  dba_action_row_set_text (row, title, profile != NULL ? profile->url : id);
   if (profile != NULL && profile->color != NULL)
     gtk_widget_set_css_classes (icon, (const char *[]){ "connection-mark", profile->color, NULL });
   adw_action_row_add_prefix (row, icon);
@@ -114,10 +107,7 @@ add_row (DbaConnectionList *self, const char *title, const char *id, const DbaPr
 static void
 fill (DbaConnectionList *self)
 {
-  GtkListBoxRow *row = NULL;
-
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  dba_widget_empty (self->list);
 
   for (guint i = 0; i < self->open->len; i++)
     {
@@ -167,9 +157,7 @@ listed_cb (GObject *source, GAsyncResult *result, gpointer unused)
 void
 dba_connection_list_reload (DbaConnectionList *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
+  dba_cancel_and_renew (&self->cancellable);
 
   fill (self);
   dba_task_run (self, list_worker, g_object_ref (self->core), g_object_unref, self->cancellable,

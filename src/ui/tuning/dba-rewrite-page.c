@@ -2,6 +2,7 @@
 
 #include "base/dba-json.h"
 #include "guard/dba-guard-compare.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/common/dba-work-bar.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/tuning/dba-sql-field.h"
@@ -68,10 +69,7 @@ show_found (DbaRewritePage *self)
 static void
 forget_found (DbaRewritePage *self)
 {
-  GtkWidget *child = NULL;
-
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->differences))) != NULL)
-    gtk_box_remove (self->differences, child);
+  dba_widget_empty (self->differences);
   json_object_remove_member (self->state, "found");
   show_found (self);
 }

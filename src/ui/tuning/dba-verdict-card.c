@@ -1,6 +1,7 @@
 #include "ui/tuning/dba-verdict-card.h"
 
 #include "base/dba-error.h"
+#include "ui/common/dba-widgets.h"
 
 struct _DbaVerdictCard
 {
@@ -55,8 +56,7 @@ dba_verdict_card_set (DbaVerdictCard *self, const char *verdict, const char *tit
   gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ tones[i].tone, NULL });
   gtk_image_set_from_icon_name (self->icon, tones[i].icon);
   gtk_label_set_text (self->title, title ?: "");
-  gtk_label_set_text (self->text, text ?: "");
-  gtk_widget_set_visible (GTK_WIDGET (self->text), text != NULL);
+  dba_label_show_text (self->text, text);
   gtk_widget_set_visible (GTK_WIDGET (self->button), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self), title != NULL);
 }
@@ -64,8 +64,7 @@ dba_verdict_card_set (DbaVerdictCard *self, const char *verdict, const char *tit
 void
 dba_verdict_card_set_error (DbaVerdictCard *self, const char *title, const GError *error)
 {
-  g_autofree char *details = dba_error_describe (error);
-  g_autofree char *text = g_utf8_make_valid (details, -1);
+  g_autofree char *text = dba_error_describe (error);
 
   dba_verdict_card_set (self, "error", dba_error_is_cancelled (error) ? NULL : title, text);
 }

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "ui/chart/dba-chart-view.h"
+#include "ui/common/dba-status-page.h"
 #include "ui/grid/dba-result-view.h"
 #include "ui/workspace/dba-query-structure.h"
 #include "ui/workspace/dba-run-log.h"
@@ -138,9 +139,7 @@ show_rows (DbaOutputView *self, DbaOutcome *outcome)
 static void
 show_status (DbaOutputView *self, const char *icon, const char *title, const char *description)
 {
-  adw_status_page_set_icon_name (self->status, icon);
-  adw_status_page_set_title (self->status, title);
-  adw_status_page_set_description (self->status, description);
+  dba_status_page_set (self->status, icon, title, description);
   gtk_stack_set_visible_child (self->rows_stack, GTK_WIDGET (self->status));
   if (is_showing (self, "chart"))
     gtk_stack_set_visible_child_name (self->stack, "rows");

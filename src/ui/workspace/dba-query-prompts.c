@@ -1,6 +1,7 @@
 #include "ui/workspace/dba-query-prompts.h"
 
 #include "app/dba-text.h"
+#include "base/dba-markdown.h"
 
 #include <glib/gi18n.h>
 
@@ -41,15 +42,11 @@ dba_query_prompts_warn (const DbaExcerpt *excerpt)
   return g_strconcat (body->str, _ ("This can remove or overwrite data for good."), NULL);
 }
 
-/* The fence is longer than any run of backticks in the text, which so cannot end it. */
 static void
 append_block (GString *out, const char *language, const char *text)
 {
-  g_autoptr (GString) fence = g_string_new ("```");
-
-  while (strstr (text, fence->str) != NULL)
-    g_string_append_c (fence, '`');
-  g_string_append_printf (out, "\n\n%s%s\n%s\n%s", fence->str, language, text, fence->str);
+  dba_markdown_append_block (g_string_append (out, "\n\n"), language, text);
+  g_string_truncate (out, out->len - strlen ("\n\n"));
 }
 
 char *

@@ -1,6 +1,7 @@
 #include "ui/workspace/dba-run-log.h"
 
 #include "base/dba-error.h"
+#include "ui/common/dba-wording.h"
 #include "ui/editor/dba-statement-row.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,8 @@ bind_cb (DbaRun *run, GtkListItem *item)
   DbaOutcome *outcome = gtk_list_item_get_item (item);
   const DbaScriptStatement *statement =
       &dba_run_get_request (run)->script->statements[outcome->index];
+  g_autofree char *rows = outcome->rows != NULL ? dba_wording_rows (outcome->rows) : NULL;
+  g_autofree char *duration = dba_wording_duration (outcome->elapsed_us);
   g_autoptr (GString) detail = g_string_new (NULL);
 
   g_string_printf (detail, _ ("Line %d · "), statement->start.line + 1);
@@ -33,11 +36,11 @@ bind_cb (DbaRun *run, GtkListItem *item)
     g_string_append_printf (detail, "%s · ",
                             dba_error_is_cancelled (outcome->error) ? _ ("Stopped")
                                                                     : outcome->error->message);
-  else if (outcome->rows != NULL)
-    dba_append_row_count (detail, dba_result_get_n_rows (outcome->rows));
+  else if (rows != NULL)
+    g_string_append_printf (detail, "%s · ", rows);
   else
     append_changes (detail, outcome->n_affected);
-  dba_append_duration (detail, outcome->elapsed_us);
+  g_string_append (detail, duration);
 
   dba_statement_row_set (DBA_STATEMENT_ROW (gtk_list_item_get_child (item)), statement->sql,
                          detail->str, outcome->error != NULL);
@@ -70,6 +73,7 @@ dba_run_log_summarize (DbaRun *run)
   guint n_ended = g_list_model_get_n_items (outcomes);
   guint n_ran = n_ended - (dba_run_get_failure (run) != NULL);
   GString *text = g_string_new (NULL);
+  g_autofree char *duration = NULL;
   gint64 n_affected = -1;
   gint64 elapsed_us = 0;
 
@@ -86,7 +90,7 @@ dba_run_log_summarize (DbaRun *run)
     g_string_printf (text, ngettext ("%'u statement ran · ", "%'u statements ran · ", n_ran),
                      n_ran);
   append_changes (text, n_affected);
-  dba_append_duration (text, elapsed_us);
+  g_string_append (text, duration = dba_wording_duration (elapsed_us));
 
   return g_string_free (text, FALSE);
 }

@@ -2,6 +2,7 @@
 
 #include "base/dba-json.h"
 #include "ui/common/dba-kept-state.h"
+#include "ui/common/dba-menus.h"
 #include "ui/common/dba-ui.h"
 #include "ui/diagram/dba-diagram-view.h"
 #include "ui/editor/dba-history-popover.h"
@@ -193,19 +194,12 @@ show_history_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_menu_button_popup (DBA_WORKSPACE (widget)->history_button);
 }
 
-/* Popovers are made when they are first wanted, which keeps them out of the launch. */
+/* It is made when it is first wanted, which keeps it out of the launch. */
 static void
 create_history_cb (GtkMenuButton *button, gpointer data)
 {
   if (gtk_menu_button_get_popover (button) == NULL)
     gtk_menu_button_set_popover (button, dba_history_popover_new (DBA_WORKSPACE (data)->core));
-}
-
-static void
-create_menu_cb (GtkMenuButton *button, gpointer data)
-{
-  if (gtk_menu_button_get_popover (button) == NULL)
-    gtk_menu_button_set_menu_model (button, DBA_WORKSPACE (data)->menu);
 }
 
 static void
@@ -263,7 +257,7 @@ dba_workspace_init (DbaWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->history_button, create_history_cb, self, NULL);
-  gtk_menu_button_set_create_popup_func (self->menu_button, create_menu_cb, self, NULL);
+  dba_menu_button_defer_model (self->menu_button, self->menu);
 
   self->sets = g_hash_table_new (NULL, NULL);
   update (self);
