@@ -8,25 +8,58 @@
 /* json-glib recurses once for each level, on whatever stack the caller has. */
 #define MAX_DEPTH 512
 
-/* It also takes a second document after the first, and drops one of them unsaid. */
 static gboolean
-check_outline (const char *text, gsize length, GError **error)
+spells_unit (const char *text, const char *third_digits)
 {
+  return text[0] == '\\' && text[1] == 'u' && g_ascii_tolower (text[2]) == 'd' && text[3] != '\0'
+         && strchr (third_digits, g_ascii_tolower (text[3])) != NULL && g_ascii_isxdigit (text[4])
+         && g_ascii_isxdigit (text[5]);
+}
+
+/* json-glib would end a string at a NUL, and make bytes that are not UTF-8 of half a surrogate
+ * pair. Both become U+FFFD. Returns: how many bytes after the backslash are done with. */
+static gsize
+mend_escape (char *escape)
+{
+  if (spells_unit (escape, "89ab") && spells_unit (escape + 6, "cdef"))
+    return 11;
+
+  if (spells_unit (escape, "89abcdef") || g_str_has_prefix (escape, "\\u0000"))
+    memcpy (escape + 2, (char[]){ 'f', 'f', 'f', 'd' }, 4);
+
+  return 1;
+}
+
+/* It also takes a second document after the first, and drops one of them unsaid; and it knows
+ * comments, octal escapes, and single quotes without escapes. */
+static gboolean
+prepare (GString *json, GError **error)
+{
+  char *end = json->str + json->len;
   char quote = 0;
   int depth = 0;
   int n_documents = 0;
 
-  for (gsize i = 0; i < length && depth <= MAX_DEPTH; i++)
+  for (char *at = json->str; at < end && depth <= MAX_DEPTH; at++)
     {
-      if (quote != 0 && text[i] == '\\')
-        i++;
+      if (quote == '"' && *at == '\\' && g_ascii_isdigit (at[1]))
+        {
+          g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: %s"),
+                       _ ("a digit follows a backslash"));
+          return FALSE;
+        }
+
+      if (quote == '"' && *at == '\\')
+        at += mend_escape (at);
       else if (quote != 0)
-        quote = text[i] == quote ? 0 : quote;
-      else if (text[i] == '"' || text[i] == '\'')
-        quote = text[i];
-      else if (text[i] == '{' || text[i] == '[')
+        quote = *at == quote ? 0 : quote;
+      else if (*at == '"' || *at == '\'')
+        quote = *at;
+      else if (*at == '/' && at[1] == '*')
+        at = (char *) (memmem (at + 2, end - at - 2, "*/", 2) ?: end - 2) + 1;
+      else if (*at == '{' || *at == '[')
         n_documents += depth++ == 0;
-      else if (text[i] == '}' || text[i] == ']')
+      else if (*at == '}' || *at == ']')
         depth--;
     }
 
@@ -45,12 +78,12 @@ dba_json_parse (const char *text, gssize length, GError **error)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
   g_autoptr (GError) cause = NULL;
-  gsize size = length < 0 ? strlen (text) : (gsize) length;
+  g_autoptr (GString) json = g_string_new_len (text, length);
 
-  if (!check_outline (text, size, error))
+  if (!prepare (json, error))
     return NULL;
 
-  if (!json_parser_load_from_data (parser, text, size, &cause))
+  if (!json_parser_load_from_data (parser, json->str, json->len, &cause))
     g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: %s"), cause->message);
   else if (json_parser_get_root (parser) == NULL)
     g_set_error_literal (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: it is empty"));

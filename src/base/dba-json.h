@@ -2,7 +2,8 @@
 
 #include <json-glib/json-glib.h>
 
-/* Parses one document. Empty input and absurd nesting are errors. @length may be -1. */
+/* Parses one document. Empty input and absurd nesting are errors. Its strings are UTF-8, with
+ * U+FFFD for a NUL or half a surrogate pair. @length may be -1. */
 JsonNode *dba_json_parse (const char *text, gssize length, GError **error);
 JsonObject *dba_json_parse_object (const char *text, gssize length, GError **error);
 

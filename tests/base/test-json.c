@@ -41,7 +41,10 @@ static void
 test_refused (void)
 {
   g_autofree char *deep = g_strnfill (100000, '[');
-  const char *texts[] = { "", "{\"a\":", "[1]", "{}{}", deep };
+  g_autofree char *after_comment = g_strconcat ("/*'*/", deep, NULL);
+  g_autofree char *after_quote = g_strconcat ("['\\',", deep, NULL);
+  const char *texts[] = { "",   "{\"a\":",     "[1]",       "{}{}",
+                          deep, after_comment, after_quote, "{\"a\":\"\\377\"}" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
@@ -49,6 +52,24 @@ test_refused (void)
 
       g_assert_null (dba_json_parse_object (texts[i], -1, &error));
       g_assert_error (error, DBA_ERROR, DBA_ERROR_FAILED);
+    }
+}
+
+static void
+test_escapes (void)
+{
+  static const char *const rows[][2] = {
+    { "{\"s\":\"\\ud83d\\ude00\"}", "😀" },   { "{\"s\":\"a\\ud83d\"}", "a\uFFFD" },
+    { "{\"s\":\"\\uDE00b\"}", "\uFFFDb" },   { "{\"s\":\"\\ud83d\\u0041\"}", "\uFFFDA" },
+    { "{\"s\":\"a\\u0000b\"}", "a\uFFFDb" }, { "{\"s\":\"\\\\ud83d /* \\\\1\"}", "\\ud83d /* \\1" },
+    { "{ /* it's {} */ \"s\":\"a\"}", "a" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (JsonObject) object = dba_json_parse_object (rows[i][0], -1, NULL);
+
+      g_assert_cmpstr (dba_json_get_string (object, "s"), ==, rows[i][1]);
     }
 }
 
@@ -60,6 +81,7 @@ main (int argc, char *argv[])
     g_test_add_data_func (written[i].path, &written[i], test_write);
   g_test_add_func ("/json/round-trip", test_round_trip);
   g_test_add_func ("/json/refused", test_refused);
+  g_test_add_func ("/json/escapes", test_escapes);
 
   return g_test_run ();
 }
