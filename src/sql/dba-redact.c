@@ -11,6 +11,21 @@ is_password_key (const DbaDialect *dialect, const DbaToken *token)
   return g_strcmp0 (name, "pwd") == 0 || g_strcmp0 (name, "password") == 0;
 }
 
+/* As a connection string has it, or a URL. */
+static gboolean
+holds_password (const DbaToken *string)
+{
+  g_autofree char *text = NULL;
+
+  if (memchr (string->start, '=', string->length) == NULL
+      && memchr (string->start, '@', string->length) == NULL)
+    return FALSE;
+
+  text = g_strndup (string->start, string->length);
+  return g_regex_match_simple ("(password|pwd) *=|://[^/@:]*+:[^/@]++@", text,
+                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 char *
 dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize length)
 {
@@ -25,7 +40,7 @@ dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize leng
   while (dba_lexer_next (&lexer, &token))
     {
       /* Oracle's password is a name. */
-      if ((token.kind == DBA_TOKEN_STRING && (is_next || is_account))
+      if ((token.kind == DBA_TOKEN_STRING && (is_next || is_account || holds_password (&token)))
           || (dialect->folds_to_upper && is_account && dba_token_is_name (&token)
               && dba_token_is_any (&previous, "BY REPLACE")))
         g_string_append (copy, "'***'");
@@ -37,7 +52,7 @@ dba_sql_redact_passwords (const DbaDialect *dialect, const char *sql, gsize leng
       is_account |=
           (dba_token_is (&previous, "IDENTIFIED") && dba_token_is_any (&token, "BY WITH VIA"))
           || (dba_token_is (&previous, "PASSWORD") && dba_token_is (&token, "FOR"));
-      is_next = dba_token_is_any (&token, "PASSWORD MASTER_PASSWORD SOURCE_PASSWORD")
+      is_next = dba_token_is_any (&token, "PASSWORD MASTER_PASSWORD SOURCE_PASSWORD SECRET")
                 || is_password_key (dialect, &token)
                 || (is_next && dba_token_is_any (&token, "= ( :"));
       previous = token;

@@ -63,6 +63,11 @@ test_passwords (void)
     { "ALTER ROLE a PASSWORD 'x' VALID UNTIL 'y'", "ALTER ROLE a PASSWORD '***' VALID UNTIL 'y'" },
     { "CREATE USER 'a' IDENTIFIED BY 'x'", "CREATE USER 'a' IDENTIFIED BY '***'" },
     { "SET PASSWORD = PASSWORD('x')", "SET PASSWORD = PASSWORD('***')" },
+    { "CREATE SUBSCRIPTION s CONNECTION 'host=a password=x'",
+      "CREATE SUBSCRIPTION s CONNECTION '***'" },
+    { "ATTACH 'postgres://me:x@a/b' AS b", "ATTACH '***' AS b" },
+    { "CREATE SECRET (KEY_ID 'a', SECRET 'x')", "CREATE SECRET (KEY_ID 'a', SECRET '***')" },
+    { "SELECT 'https://a:80/b@c', 'a=b'", "SELECT 'https://a:80/b@c', 'a=b'" },
     { "SELECT 'password', 'x'", "SELECT 'password', 'x'" },
   };
 
