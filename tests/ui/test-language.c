@@ -66,7 +66,19 @@ test_colors (gconstpointer data)
 static void
 test_fences (void)
 {
-  g_assert_true (dba_language_is_sql (dba_language_get_for_fence ("postgresql", "")));
+  const char *const fences[][3] = {
+    { "postgresql", "", "dba-sql" },
+    { "mariadb", "", "dba-mysql" },
+    { "sql", "SELECT 1", "dba-sql" },
+    { "sql", "db.orders.find({})", "dba-json" },
+    { "sql", "from(bucket: \"shop\")", "dba-flux" },
+    { "bash", "db.sh", "sh" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fences); i++)
+    g_assert_cmpstr (
+        gtk_source_language_get_id (dba_language_get_for_fence (fences[i][0], fences[i][1])), ==,
+        fences[i][2]);
   g_assert_true (dba_language_is_sql (dba_language_get_for_fence ("", " Select 1")));
   g_assert_false (dba_language_is_sql (dba_language_get_for_fence ("", "Selected rows")));
   g_assert_cmpstr (gtk_source_language_get_id (dba_language_get_for_fence ("sql", "db.a.find()")),

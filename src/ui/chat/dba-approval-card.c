@@ -187,8 +187,8 @@ describe (DbaApprovalCard *self, const DbaApproval *approval)
     set_words (self, "dba-database-symbolic", heading,
                _ ("It only reads. You can correct it first."));
 
-  gtk_widget_add_css_class (GTK_WIDGET (self),
-                            approval->kind == DBA_APPROVAL_READ ? "reads" : "risky");
+  if (approval->kind != DBA_APPROVAL_READ)
+    gtk_widget_add_css_class (GTK_WIDGET (self), "risky");
   gtk_widget_add_css_class (self->approve_button, approval->kind == DBA_APPROVAL_READ
                                                           || approval->kind == DBA_APPROVAL_INDEX
                                                       ? "suggested-action"

@@ -1,56 +1,17 @@
 #include "ui/editor/dba-language.h"
 
-/* What models write after a fence, where the definition has another name. */
+/* What models write after a fence, where GtkSourceView's definition has another name. */
 static const struct
 {
   const char *written, *id;
 } aliases[] = {
-  { "bash", "sh" },
-  { "bigquery", "dba-googlesql" },
-  { "clickhouse", "dba-clickhouse" },
-  { "console", "sh" },
-  { "duckdb", "dba-duckdb" },
-  { "elasticsearch", "dba-json" },
-  { "flux", "dba-flux" },
-  { "googlesql", "dba-googlesql" },
-  { "influxql", "dba-influxql" },
-  { "javascript", "js" },
-  { "mariadb", "dba-mysql" },
-  { "mongo", "dba-json" },
-  { "mongodb", "dba-json" },
-  { "mongosh", "dba-json" },
-  { "mssql", "dba-tsql" },
-  { "mysql", "dba-mysql" },
-  { "oracle", "dba-oracle" },
-  { "pgsql", "dba-sql" },
-  { "plpgsql", "dba-sql" },
-  { "plsql", "dba-oracle" },
-  { "postgres", "dba-sql" },
-  { "postgresql", "dba-sql" },
-  { "psql", "dba-sql" },
-  { "py", "python3" },
-  { "python", "python3" },
-  { "shell", "sh" },
-  { "sql", "dba-sql" },
-  { "sqlite", "dba-sql" },
-  { "t-sql", "dba-tsql" },
-  { "tsql", "dba-tsql" },
-  { "yml", "yaml" },
-};
-
-/* A statement is fenced as "sql" whatever its engine, so these go by how it begins. */
-static const struct
-{
-  const char *pattern, *id;
-} openings[] = {
-  { "\\A\\s*(\\{\\s*[\"'$]|\\{\\s*\\w+\\s*:|\\[\\s*\\{|db\\.|(GET|POST|PUT|DELETE) +[/_])",
-    "dba-json" },
-  { "\\A\\s*(from\\s*\\(\\s*bucket|import \")", "dba-flux" },
+  { "bash", "sh" },        { "console", "sh" }, { "javascript", "js" }, { "py", "python3" },
+  { "python", "python3" }, { "shell", "sh" },   { "yml", "yaml" },
 };
 
 /* The default manager's search path cannot be changed once anyone has used it. */
-static GtkSourceLanguage *
-get_language (const char *id)
+static GtkSourceLanguageManager *
+get_manager (void)
 {
   static GtkSourceLanguageManager *manager;
 
@@ -61,7 +22,37 @@ get_language (const char *id)
                                                       "resource:///org/dbagent/App/languages/");
     }
 
-  return gtk_source_language_manager_get_language (manager, id);
+  return manager;
+}
+
+static GtkSourceLanguage *
+get_language (const char *id)
+{
+  return gtk_source_language_manager_get_language (get_manager (), id);
+}
+
+/* The metadata of a definition in data/languages/ lists the "fences" that mean it. A statement is
+ * fenced as "sql" whatever its engine, so one that is no SQL also says what its "opening" is. */
+static GtkSourceLanguage *
+find_ours (const char *word, const char *code)
+{
+  const char *const *ids = gtk_source_language_manager_get_language_ids (get_manager ());
+  GtkSourceLanguage *found = NULL;
+
+  for (; *ids != NULL; ids++)
+    {
+      GtkSourceLanguage *language = get_language (*ids);
+      const char *opening = gtk_source_language_get_metadata (language, "opening");
+      g_auto (GStrv) fences =
+          g_strsplit (gtk_source_language_get_metadata (language, "fences") ?: "", " ", -1);
+
+      if (opening != NULL && g_str_equal (word, "sql")
+          && g_regex_match_simple (opening, code, G_REGEX_RAW, 0))
+        return language;
+      if (g_strv_contains ((const char *const *) fences, word))
+        found = language;
+    }
+  return found;
 }
 
 GtkSourceLanguage *
@@ -79,15 +70,11 @@ dba_language_get_for_fence (const char *word, const char *code)
                                code, G_REGEX_CASELESS, 0))
     return dba_language_get_sql (NULL);
 
-  for (gsize i = 0; g_str_equal (word, "sql") && i < G_N_ELEMENTS (openings); i++)
-    if (g_regex_match_simple (openings[i].pattern, code, G_REGEX_RAW, 0))
-      return get_language (openings[i].id);
-
   for (gsize i = 0; i < G_N_ELEMENTS (aliases); i++)
     if (g_str_equal (word, aliases[i].written))
       return get_language (aliases[i].id);
 
-  return get_language (word);
+  return find_ours (word, code) ?: get_language (word);
 }
 
 gboolean

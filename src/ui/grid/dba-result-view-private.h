@@ -60,9 +60,6 @@ struct _DbaResultView
   guint adapt_id;
 };
 
-/* dba-result-view.c */
-void dba_result_view_show_details (DbaResultView *self, const char *page);
-
 /* dba-result-arrange.c */
 void dba_result_view_install_arranging (GtkWidgetClass *widget_class);
 void dba_result_view_arrange (DbaResultView *self);

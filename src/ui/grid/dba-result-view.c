@@ -82,8 +82,8 @@ set_show_details (DbaResultView *self, gboolean show)
   g_object_notify (G_OBJECT (self), "show-details");
 }
 
-void
-dba_result_view_show_details (DbaResultView *self, const char *page)
+static void
+show_details (DbaResultView *self, const char *page)
 {
   set_show_details (self, TRUE);
   dba_details_panel_show_page (self->details, page);
@@ -92,13 +92,13 @@ dba_result_view_show_details (DbaResultView *self, const char *page)
 static void
 inspect_cb (GtkWidget *widget, const char *action, GVariant *page)
 {
-  dba_result_view_show_details (DBA_RESULT_VIEW (widget), g_variant_get_string (page, NULL));
+  show_details (DBA_RESULT_VIEW (widget), g_variant_get_string (page, NULL));
 }
 
 static void
 cell_activated_cb (DbaResultView *self)
 {
-  dba_result_view_show_details (self, "value");
+  show_details (self, "value");
 }
 
 static void
