@@ -11,6 +11,16 @@ dup_chosen (DbaSettings *settings, const char *key)
 }
 
 gboolean
+dba_choice_set (DbaChoice *choice, const char *role, const char *format, const char *components,
+                GError **error)
+{
+  return (role == NULL || (choice->role = dba_roles_find (role, error)) != NULL)
+         && (format == NULL || (choice->format = dba_answer_formats_find (format, error)) != NULL)
+         && (components == NULL
+             || (choice->components = dba_components_parse (components, error)) != 0);
+}
+
+gboolean
 dba_choice_load (DbaChoice *choice, DbaSettings *settings, GError **error)
 {
   g_autofree char *role = dup_chosen (settings, "answers.role");
@@ -19,10 +29,7 @@ dba_choice_load (DbaChoice *choice, DbaSettings *settings, GError **error)
 
   *choice = (DbaChoice){ 0 };
 
-  return (role == NULL || (choice->role = dba_roles_find (role, error)) != NULL)
-         && (format == NULL || (choice->format = dba_answer_formats_find (format, error)) != NULL)
-         && (components == NULL
-             || (choice->components = dba_components_parse (components, error)) != 0);
+  return dba_choice_set (choice, role, format, components, error);
 }
 
 void

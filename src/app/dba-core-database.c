@@ -3,9 +3,9 @@
 #include "app/dba-core-private.h"
 
 #include "app/dba-core-lessons.h"
+#include "app/dba-core-reach.h"
 #include "app/dba-core-search.h"
 #include "base/dba-error.h"
-#include "base/dba-files.h"
 #include "base/dba-secrets.h"
 #include "engines/dba-engines.h"
 
@@ -38,19 +38,6 @@ dba_core_choose_database (DbaCore *self, GError **error)
     }
 
   return database;
-}
-
-static char *
-build_audit_path (DbaSettings *settings)
-{
-  g_autofree char *path = dba_settings_dup_string (settings, "output.audit_file");
-
-  if (path == NULL)
-    return dba_files_build_state_path ("audit.jsonl");
-  if (g_str_has_prefix (path, "~/"))
-    return g_build_filename (g_get_home_dir (), path + 2, NULL);
-
-  return g_canonicalize_filename (path, NULL);
 }
 
 static DbaConnection *
@@ -140,7 +127,7 @@ dba_core_open_database (DbaCore *self, const char *database, GCancellable *cance
                         GError **error)
 {
   g_autofree char *chosen = g_strdup (database) ?: dba_core_choose_database (self, error);
-  g_autofree char *audit_path = build_audit_path (dba_core_get_settings (self));
+  g_autofree char *audit_path = dba_core_dup_audit_path (self);
   g_autoptr (DbaConnection) connection = NULL;
   g_autoptr (DbaProfile) profile = NULL;
   g_autoptr (DbaAddress) address = NULL;

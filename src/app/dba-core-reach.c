@@ -10,10 +10,9 @@
 static char *
 make_absolute (const char *path, const char *folder)
 {
-  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
-    return g_canonicalize_filename (path + 1 + strspn (path + 1, "/"), g_get_home_dir ());
+  g_autofree char *expanded = dba_files_expand_home (path);
 
-  return g_canonicalize_filename (path, folder);
+  return g_canonicalize_filename (expanded, folder);
 }
 
 /* NULL if it is unset and there is no @fallback. */
@@ -38,6 +37,13 @@ dba_core_dup_output_folder (DbaCore *self)
   g_autofree char *work_folder = dba_core_dup_work_folder (self);
 
   return dup_path (self, "output.dir", "dbagent-out", work_folder);
+}
+
+char *
+dba_core_dup_audit_path (DbaCore *self)
+{
+  return dup_path (self, "output.audit_file", NULL, NULL)
+             ?: dba_files_build_state_path ("audit.jsonl");
 }
 
 char *
@@ -136,8 +142,7 @@ dba_core_load_reach (DbaCore *self, GCancellable *cancellable)
   reach->any_path = dba_settings_get_boolean (settings, "output.allow_any_path");
   reach->work_folder = dba_core_dup_work_folder (self);
   reach->output_folder = dba_core_dup_output_folder (self);
-  reach->audit_path = dup_path (self, "output.audit_file", NULL, NULL)
-                          ?: dba_files_build_state_path ("audit.jsonl");
+  reach->audit_path = dba_core_dup_audit_path (self);
   reach->private_paths = list_private_paths (self, reach->audit_path);
   reach->database_paths = list_database_paths (self);
   reach->skills = dba_core_load_skills (self);

@@ -10,6 +10,7 @@ DbaReach *dba_core_load_reach (DbaCore *self, GCancellable *cancellable);
 /* Those of "files", "shell" and "MCP" that are allowed, translated, or NULL. Does not block. */
 char *dba_core_describe_tiers (DbaCore *self);
 
-/* Both are absolute, and need not exist. Neither call blocks. */
+/* These are absolute, and need not exist. The calls do not block. */
 char *dba_core_dup_work_folder (DbaCore *self);
 char *dba_core_dup_output_folder (DbaCore *self);
+char *dba_core_dup_audit_path (DbaCore *self);

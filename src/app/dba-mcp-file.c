@@ -18,20 +18,13 @@ typedef struct
   DbaJsonSpan object;
 } Reading;
 
-static char *
-expand_home (const char *path)
-{
-  return g_str_has_prefix (path, "~/") ? g_build_filename (g_get_home_dir (), path + 1, NULL)
-                                       : g_strdup (path);
-}
-
 char *
 dba_mcp_file_find (DbaSettings *settings)
 {
   g_autofree char *named = dba_settings_dup_string (settings, "mcp.config");
   g_autofree char *path =
-      named != NULL ? expand_home (named) : dba_files_build_config_path ("mcp.json");
-  g_autofree char *older = expand_home ("~/.dbagent/mcp.json");
+      named != NULL ? dba_files_expand_home (named) : dba_files_build_config_path ("mcp.json");
+  g_autofree char *older = dba_files_expand_home ("~/.dbagent/mcp.json");
 
   if (named == NULL && !g_file_test (path, G_FILE_TEST_EXISTS)
       && g_file_test (older, G_FILE_TEST_EXISTS))
@@ -128,7 +121,7 @@ add_target (Reading *reading, const char *name, DbaJsonSpan value, GString *show
       g_regex_match_simple ("-(password|key|token|secret)\\z", shown->str, G_REGEX_CASELESS, 0);
   g_autofree char *hidden = dba_text_hide_secrets (follows_option ? "…" : written ?: "");
 
-  g_ptr_array_add (reading->entry->target, expand_home (text));
+  g_ptr_array_add (reading->entry->target, dba_files_expand_home (text));
   g_string_append_printf (shown, "%s%s", shown->len > 0 ? " " : "", hidden);
 }
 
@@ -143,7 +136,7 @@ read_command (Reading *reading, DbaJsonSpan command, GString *shown)
   for (DbaJsonSpan argument = { 0 }; dba_json_span_next (arguments, NULL, &argument);)
     add_target (reading, "args", argument, shown);
   read_pairs (reading, "env");
-  reading->entry->folder = path != NULL ? expand_home (path) : NULL;
+  reading->entry->folder = path != NULL ? dba_files_expand_home (path) : NULL;
 }
 
 static gboolean

@@ -260,15 +260,23 @@ write_profile (DbaStore *store, const DbaProfile *profile, const char *url, GErr
          >= 0;
 }
 
+gboolean
+dba_profile_store_password (const char *database, const char *password, GCancellable *cancellable,
+                            GError **error)
+{
+  g_autofree char *id = g_strconcat ("database/", database, NULL);
+  g_autofree char *label = g_strdup_printf (_ ("Password of the database %s"), database);
+
+  return dba_secrets_store (id, label, password, cancellable, error);
+}
+
 static void
 move_password (const char *old_name, const char *name)
 {
   g_autofree char *old_id = g_strconcat ("database/", old_name, NULL);
-  g_autofree char *id = g_strconcat ("database/", name, NULL);
-  g_autofree char *label = g_strdup_printf (_ ("Password of the database %s"), name);
   g_autofree char *password = dba_secrets_lookup (old_id, NULL, NULL);
 
-  if (password != NULL && dba_secrets_store (id, label, password, NULL, NULL))
+  if (password != NULL && dba_profile_store_password (name, password, NULL, NULL))
     dba_secrets_clear (old_id, NULL);
   dba_secrets_remember (old_id, NULL);
 }

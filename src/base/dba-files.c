@@ -49,6 +49,15 @@ dba_files_build_cache_path (const char *name)
   return g_build_filename (g_get_user_cache_dir (), "dbagent", name, NULL);
 }
 
+char *
+dba_files_expand_home (const char *path)
+{
+  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
+    return g_build_filename (g_get_home_dir (), path + 1, NULL);
+
+  return g_strdup (path);
+}
+
 gboolean
 dba_files_make_parents (const char *path, GError **error)
 {

@@ -12,5 +12,8 @@ char *dba_files_build_data_path (const char *name);
 char *dba_files_build_state_path (const char *name);
 char *dba_files_build_cache_path (const char *name);
 
+/* @path with the home folder in place of a first part that is ~. */
+char *dba_files_expand_home (const char *path);
+
 /* Creates the folders above @path, readable by the user alone. */
 gboolean dba_files_make_parents (const char *path, GError **error);

@@ -12,19 +12,11 @@ gboolean
 dba_cli_run_ask (DbaCli *self, GError **error)
 {
   const char *format = dba_output_get_format (self->options, error);
-  g_autofree char *question = format != NULL ? dba_cli_read_operand (self, error) : NULL;
+  g_autofree char *question = format != NULL ? dba_cli_read_question (self, error) : NULL;
   g_autoptr (DbaConversation) conversation = NULL;
   g_autoptr (GPtrArray) guards = NULL;
 
-  if (question == NULL)
-    return FALSE;
-  if (*g_strstrip (question) == '\0')
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("The question is empty"));
-      return FALSE;
-    }
-
-  return (conversation = dba_cli_open_conversation (self, error)) != NULL
+  return question != NULL && (conversation = dba_cli_open_conversation (self, error)) != NULL
          && (guards = dba_cli_open_databases (self, conversation, error)) != NULL
          && dba_turn_printer_run (self, conversation, guards, question, format, error);
 }

@@ -3,7 +3,6 @@
 #include "cli/dba-cli.h"
 
 #include "cli/dba-output.h"
-#include "cli/dba-terminal.h"
 
 #include <glib/gi18n.h>
 
@@ -39,11 +38,8 @@ dba_cli_run_conversations_export (DbaCli *self, GError **error)
     return FALSE;
 
   markdown = dba_conversation_to_markdown (conversation);
-  if (!isatty (STDOUT_FILENO))
-    return dba_output_print (markdown, error);
 
-  dba_terminal_write (stdout, markdown);
-  return TRUE;
+  return dba_output_print_text (markdown, error);
 }
 
 gboolean

@@ -3,7 +3,6 @@
 #include "cli/dba-cli.h"
 
 #include "base/dba-error.h"
-#include "base/dba-secrets.h"
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
 #include "engines/dba-engines.h"
@@ -13,14 +12,12 @@
 static void
 save_password (DbaCli *self, const DbaProfile *profile, const char *password)
 {
-  g_autofree char *id = g_strconcat ("database/", profile->name, NULL);
-  g_autofree char *label = g_strdup_printf (_ ("Password of the database %s"), profile->name);
   g_autoptr (GError) error = NULL;
 
   if (profile->password_env != NULL)
     dba_terminal_say (_ ("The password in the URL was not saved; it will be read from %s."),
                       profile->password_env);
-  else if (dba_secrets_store (id, label, password, self->cancellable, &error))
+  else if (dba_profile_store_password (profile->name, password, self->cancellable, &error))
     dba_terminal_say (_ ("The password is in the keyring."));
   else
     dba_terminal_say (_ ("%s, so the password was not saved.\nTo take it from a variable, run this "

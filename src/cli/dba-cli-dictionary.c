@@ -4,11 +4,9 @@
 
 #include "base/dba-error.h"
 #include "cli/dba-output.h"
-#include "cli/dba-terminal.h"
 #include "knowledge/dba-dictionary.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 static char *
 dup_dictionary (DbaCli *self, DbaGuard *guard, GError **error)
@@ -41,13 +39,8 @@ dba_cli_run_dictionary (DbaCli *self, GError **error)
     {
       g_autofree char *text = dup_dictionary (self, guards->pdata[i], error);
 
-      if (text == NULL || !dba_output_print (i > 0 ? "\n" : "", error))
-        return FALSE;
-
-      /* A view's definition may hold escape codes. */
-      if (isatty (STDOUT_FILENO))
-        dba_terminal_write (stdout, text);
-      else if (!dba_output_print (text, error))
+      if (text == NULL || !dba_output_print (i > 0 ? "\n" : "", error)
+          || !dba_output_print_text (text, error))
         return FALSE;
     }
 

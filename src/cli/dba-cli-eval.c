@@ -190,7 +190,6 @@ static gboolean
 print_json (Exam *self, GError **error)
 {
   g_autoptr (JsonObject) report = json_object_new ();
-  g_autoptr (GString) text = g_string_new (NULL);
   JsonArray *results = NULL;
 
   json_object_set_string_member (report, "model",
@@ -216,8 +215,7 @@ print_json (Exam *self, GError **error)
       add_costs (result, &trial->usage, trial->elapsed_us);
     }
 
-  dba_json_append_object (text, report);
-  return dba_output_print (g_string_append_c (text, '\n')->str, error);
+  return dba_output_print_json (report, error);
 }
 
 static gboolean

@@ -41,20 +41,14 @@ dba_cli_run_health (DbaCli *self, GError **error)
 {
   const char *format = dba_output_get_format (self->options, error);
   DbaHealthOptions options = { .deep = dba_options_has (self->options, "deep") };
-  g_autoptr (GPtrArray) guards = format != NULL ? dba_cli_open_databases (self, NULL, error) : NULL;
+  g_autoptr (DbaGuard) guard = format != NULL ? dba_cli_open_database (self, error) : NULL;
   g_autoptr (DbaHealthReport) report = NULL;
   g_autofree char *text = NULL;
 
-  if (guards == NULL)
+  if (guard == NULL)
     return FALSE;
-  if (guards->len > 1)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("“dbagent health” checks one database at a time"));
-      return FALSE;
-    }
 
-  report = dba_guard_check_own_health (guards->pdata[0], &options, self->cancellable, error);
+  report = dba_guard_check_own_health (guard, &options, self->cancellable, error);
   if (report == NULL)
     return FALSE;
 
@@ -67,6 +61,6 @@ dba_cli_run_health (DbaCli *self, GError **error)
     return print_findings (self, report, error);
 
   text = dba_health_report_to_text (report, format, 0);
-  dba_terminal_write (stdout, text);
-  return TRUE;
+
+  return dba_output_print_text (text, error);
 }

@@ -92,10 +92,7 @@ print_outcome (DbaImport *import, gulong n_rows, const char *format, GError **er
     dba_terminal_note ("%s", *note);
 
   if (g_str_equal (format, "json"))
-    {
-      text = dba_json_object_to_string (report);
-      return dba_output_print (text, error) && dba_output_print ("\n", error);
-    }
+    return dba_output_print_json (report, error);
 
   text = g_strdup_printf (import->table == NULL
                               ? ngettext ("Imported %'lu row into the new table %s.\n",
@@ -103,30 +100,24 @@ print_outcome (DbaImport *import, gulong n_rows, const char *format, GError **er
                               : ngettext ("Added %'lu row to the table %s.\n",
                                           "Added %'lu rows to the table %s.\n", n_rows),
                           n_rows, import->name);
-  dba_terminal_write (stdout, text);
-  return TRUE;
+
+  return dba_output_print_text (text, error);
 }
 
 gboolean
 dba_cli_run_import (DbaCli *self, GError **error)
 {
   const char *format = dba_output_get_format (self->options, error);
-  g_autoptr (GPtrArray) guards = NULL;
+  g_autoptr (DbaGuard) guard = NULL;
   g_autoptr (DbaImport) import = NULL;
   DbaCsvOptions options;
   guint64 n_rows = 0;
 
   if (format == NULL || !read_options (self, &options, error)
-      || (guards = dba_cli_open_databases (self, NULL, error)) == NULL)
+      || (guard = dba_cli_open_database (self, error)) == NULL)
     return FALSE;
-  if (guards->len > 1)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("“dbagent import” loads into one database at a time"));
-      return FALSE;
-    }
 
-  return (import = prepare (self, guards->pdata[0], &options, error)) != NULL
-         && run (self, guards->pdata[0], import, &n_rows, error)
+  return (import = prepare (self, guard, &options, error)) != NULL
+         && run (self, guard, import, &n_rows, error)
          && print_outcome (import, n_rows, format, error);
 }

@@ -52,7 +52,7 @@ index_database (DbaCli *self, DbaGuard *guard, GError **error)
                                       "%s: %u tables, by keywords alone\n", n_tables),
                             dba_guard_get_name (guard), n_tables);
 
-  return dba_output_print (line, error);
+  return dba_output_print_text (line, error);
 }
 
 gboolean

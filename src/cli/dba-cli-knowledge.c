@@ -10,21 +10,10 @@
 
 #include <glib/gi18n.h>
 
-static DbaGuard *
-open_database (DbaCli *self, GError **error)
-{
-  g_autoptr (GPtrArray) guards = dba_cli_open_databases (self, NULL, error);
-
-  if (guards != NULL && guards->len > 1)
-    g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("This takes one database"));
-
-  return guards != NULL && guards->len == 1 ? g_object_ref (guards->pdata[0]) : NULL;
-}
-
 gboolean
 dba_cli_run_knowledge_list (DbaCli *self, GError **error)
 {
-  g_autoptr (DbaGuard) guard = open_database (self, error);
+  g_autoptr (DbaGuard) guard = dba_cli_open_database (self, error);
   g_autoptr (DbaLessons) lessons = guard != NULL ? dba_lessons_load (guard, error) : NULL;
   g_autoptr (DbaPolicy) policy = lessons != NULL ? dba_guard_dup_policy (guard) : NULL;
   g_autoptr (DbaResult) list = dba_output_new_list ("kind subject text");
@@ -62,7 +51,8 @@ gboolean
 dba_cli_run_knowledge_export (DbaCli *self, GError **error)
 {
   const char *folder = self->operands[0];
-  g_autoptr (DbaGuard) guard = check_folder (folder, error) ? open_database (self, error) : NULL;
+  g_autoptr (DbaGuard) guard =
+      check_folder (folder, error) ? dba_cli_open_database (self, error) : NULL;
   int n_files = guard != NULL ? dba_lesson_files_export (self->core, guard, folder, error) : -1;
 
   if (n_files >= 0)
@@ -76,7 +66,8 @@ gboolean
 dba_cli_run_knowledge_import (DbaCli *self, GError **error)
 {
   const char *folder = self->operands[0];
-  g_autoptr (DbaGuard) guard = check_folder (folder, error) ? open_database (self, error) : NULL;
+  g_autoptr (DbaGuard) guard =
+      check_folder (folder, error) ? dba_cli_open_database (self, error) : NULL;
   g_autoptr (DbaLessonImport) import =
       guard ? dba_lesson_files_import (self->core, guard, folder, self->cancellable, error) : NULL;
   g_autofree char *summary = import != NULL ? dba_lesson_import_describe (import) : NULL;
@@ -138,7 +129,7 @@ gboolean
 dba_cli_run_knowledge_documents (DbaCli *self, GError **error)
 {
   const char *written = self->operands[0];
-  g_autoptr (DbaGuard) guard = open_database (self, error);
+  g_autoptr (DbaGuard) guard = dba_cli_open_database (self, error);
   g_autofree char *folder = NULL;
 
   if (guard == NULL)

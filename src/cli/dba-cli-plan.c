@@ -29,18 +29,13 @@ static DbaPlan *
 explain (DbaCli *self, GError **error)
 {
   g_autofree char *sql = dba_cli_read_operand (self, error);
-  g_autoptr (GPtrArray) guards = sql != NULL ? dba_cli_open_databases (self, NULL, error) : NULL;
+  g_autoptr (DbaGuard) guard = sql != NULL ? dba_cli_open_database (self, error) : NULL;
 
-  if (guards == NULL)
+  if (guard == NULL)
     return NULL;
-  if (guards->len == 1)
-    return dba_guard_explain_own (guards->pdata[0], &(DbaStatement){ sql },
-                                  dba_options_has (self->options, "analyze"), self->cancellable,
-                                  error);
-
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                       _ ("“dbagent plan” runs on one database at a time"));
-  return NULL;
+  return dba_guard_explain_own (guard, &(DbaStatement){ sql },
+                                dba_options_has (self->options, "analyze"), self->cancellable,
+                                error);
 }
 
 static gboolean
@@ -68,7 +63,6 @@ dba_cli_run_plan (DbaCli *self, GError **error)
   const char *path = dba_options_get (self->options, "file");
   g_autoptr (DbaPlan) plan = NULL;
   g_autoptr (JsonObject) object = NULL;
-  g_autoptr (GString) json = g_string_new (NULL);
 
   if (format == NULL || !check_usage (self, format, error))
     return FALSE;
@@ -79,11 +73,10 @@ dba_cli_run_plan (DbaCli *self, GError **error)
     {
       g_autofree char *text = dba_plan_to_text (plan, 0);
 
-      dba_terminal_write (stdout, text);
-      return TRUE;
+      return dba_output_print_text (text, error);
     }
 
   object = dba_plan_to_json (plan);
-  dba_json_append_object (json, object);
-  return dba_output_print (g_string_append_c (json, '\n')->str, error);
+
+  return dba_output_print_json (object, error);
 }

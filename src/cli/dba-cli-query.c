@@ -141,25 +141,18 @@ dba_cli_run_query (DbaCli *self, GError **error)
 {
   DbaSettings *settings = dba_core_get_settings (self->core);
   Query query = { self, .format = choose_format (self, error), .limit = G_MAXUINT64 };
-  g_autoptr (GPtrArray) guards = NULL;
+  g_autoptr (DbaGuard) guard = NULL;
   g_autofree char *script = NULL;
 
   if (query.format == NULL || (script = dba_cli_read_operand (self, error)) == NULL
-      || (guards = dba_cli_open_databases (self, NULL, error)) == NULL)
+      || (guard = dba_cli_open_database (self, error)) == NULL)
     return FALSE;
-
-  if (guards->len > 1)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("“dbagent query” runs on one database at a time"));
-      return FALSE;
-    }
 
   /* The setting of that name is for the agent; only the flag caps the person's own rows. */
   if (dba_options_has (self->options, "data-limit"))
     query.limit = dba_settings_get_int (settings, "limits.data_limit");
 
-  query.guard = guards->pdata[0];
+  query.guard = guard;
   query.engine = dba_connection_get_engine (dba_guard_get_connection (query.guard));
   return run_script (&query, script, error);
 }

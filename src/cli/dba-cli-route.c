@@ -94,10 +94,9 @@ static gboolean
 print_decision (DbaCli *self, JsonObject *decision, const char *format, GError **error)
 {
   g_autoptr (DbaResult) list = dba_output_new_list ("field value");
-  g_autofree char *json = dba_json_object_to_string (decision);
 
   if (g_str_has_prefix (format, "json"))
-    return dba_output_print (json, error) && dba_output_print ("\n", error);
+    return dba_output_print_json (decision, error);
 
   json_object_foreach_member (decision, add_line_cb, list);
   return dba_output_print_list (list, self->options, error);
@@ -126,18 +125,14 @@ gboolean
 dba_cli_run_route (DbaCli *self, GError **error)
 {
   const char *format = dba_output_get_format (self->options, error);
-  g_autofree char *question = format != NULL ? dba_cli_read_operand (self, error) : NULL;
+  g_autofree char *question = format != NULL ? dba_cli_read_question (self, error) : NULL;
   g_autoptr (GPtrArray) guards = NULL;
   g_autoptr (DbaRoute) route = NULL;
   DbaChoice choice;
 
   if (question == NULL || !dba_choice_load (&choice, dba_core_get_settings (self->core), error))
     return FALSE;
-  if (*g_strstrip (question) == '\0')
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("The question is empty"));
-      return FALSE;
-    }
+
   if ((dba_options_has (self->options, "db") || dba_options_has (self->options, "demo"))
       && (guards = dba_cli_open_databases (self, NULL, error)) == NULL)
     return FALSE;

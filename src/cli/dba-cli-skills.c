@@ -51,7 +51,5 @@ dba_cli_run_skills_show (DbaCli *self, GError **error)
       return FALSE;
     }
 
-  dba_terminal_write (stdout, skill->body);
-  dba_terminal_write (stdout, "\n");
-  return TRUE;
+  return dba_output_print_text (skill->body, error) && dba_output_print ("\n", error);
 }

@@ -5,6 +5,7 @@
 #include "app/dba-core-several.h"
 #include "app/dba-demo.h"
 #include "app/dba-text.h"
+#include "base/dba-error.h"
 #include "cli/dba-mask-check.h"
 #include "cli/dba-terminal.h"
 #include "db/dba-sheet.h"
@@ -28,6 +29,19 @@ dba_cli_read_operand (DbaCli *self, GError **error)
 {
   return g_str_equal (self->operands[0], "-") ? dba_cli_read_input (self, error)
                                               : g_strdup (self->operands[0]);
+}
+
+char *
+dba_cli_read_question (DbaCli *self, GError **error)
+{
+  g_autofree char *question = dba_cli_read_operand (self, error);
+
+  if (question == NULL || *g_strstrip (question) != '\0')
+    return g_steal_pointer (&question);
+
+  dba_fail_usage (error, _ ("The question is empty"));
+
+  return NULL;
 }
 
 DbaConversation *
@@ -85,4 +99,15 @@ dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **er
     say_how_it_was_read (guards->pdata[i]);
   dba_mask_check_run (self, guards);
   return g_steal_pointer (&guards);
+}
+
+DbaGuard *
+dba_cli_open_database (DbaCli *self, GError **error)
+{
+  g_autoptr (GPtrArray) guards = dba_cli_open_databases (self, NULL, error);
+
+  if (guards != NULL && guards->len > 1)
+    dba_fail_usage (error, _ ("This command takes one database at a time"));
+
+  return guards != NULL && guards->len == 1 ? g_object_ref (guards->pdata[0]) : NULL;
 }

@@ -69,9 +69,15 @@ char *dba_cli_read_input (DbaCli *self, GError **error);
 /* The first operand, or standard input if that is "-". */
 char *dba_cli_read_operand (DbaCli *self, GError **error);
 
+/* The same, stripped. An empty one is an error. */
+char *dba_cli_read_question (DbaCli *self, GError **error);
+
 /* The one that --resume names, or a new one. */
 DbaConversation *dba_cli_open_conversation (DbaCli *self, GError **error);
 
 /* Returns: (element-type DbaGuard): those of --db or --demo; otherwise the one that @conversation,
  * which may be NULL, was about; otherwise the default. */
 GPtrArray *dba_cli_open_databases (DbaCli *self, DbaConversation *conversation, GError **error);
+
+/* The same, for a command that takes only one. */
+DbaGuard *dba_cli_open_database (DbaCli *self, GError **error);

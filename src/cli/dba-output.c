@@ -3,6 +3,7 @@
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "cli/dba-terminal.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
@@ -53,6 +54,24 @@ dba_output_print (const char *text, GError **error)
 {
   return g_output_stream_write_all (dba_output_get_stream (), text, strlen (text), NULL, NULL,
                                     error);
+}
+
+gboolean
+dba_output_print_text (const char *text, GError **error)
+{
+  if (!isatty (STDOUT_FILENO))
+    return dba_output_print (text, error);
+
+  dba_terminal_write (stdout, text);
+  return TRUE;
+}
+
+gboolean
+dba_output_print_json (JsonObject *object, GError **error)
+{
+  g_autofree char *json = dba_json_object_to_string (object);
+
+  return dba_output_print (json, error) && dba_output_print ("\n", error);
 }
 
 gboolean

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/dba-json.h"
 #include "cli/dba-options.h"
 #include "table/dba-row-writer.h"
 
@@ -12,6 +13,13 @@ const char *dba_output_get_format (DbaOptions *options, GError **error);
 /* Standard output, unbuffered. It is never closed. */
 GOutputStream *dba_output_get_stream (void);
 gboolean dba_output_print (const char *text, GError **error);
+
+/* Names, comments and a model's words may hold escape codes, which this keeps from a terminal. */
+gboolean dba_output_print_text (const char *text, GError **error);
+
+/* On one line. */
+gboolean dba_output_print_json (JsonObject *object, GError **error);
+
 gboolean dba_output_print_rows (DbaResult *rows, const char *format, guint64 max_rows,
                                 GError **error);
 

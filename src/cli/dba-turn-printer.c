@@ -120,17 +120,6 @@ event_cb (const DbaEvent *event, gpointer data)
     }
 }
 
-/* Names, comments and a model's words may hold escape codes, which a terminal must not get. */
-static gboolean
-print_text (const char *text, GError **error)
-{
-  if (!isatty (STDOUT_FILENO))
-    return dba_output_print (text, error);
-
-  dba_terminal_write (stdout, text);
-  return TRUE;
-}
-
 static char *
 write_component (const DbaResponse *response, DbaComponents component, guint64 max_rows)
 {
@@ -174,7 +163,7 @@ print_for_reading (const DbaResponse *response, gboolean streamed, GError **erro
   if (response->report != NULL)
     g_string_append_printf (out, "\n%s", response->report);
 
-  if (!print_text (out->str, error))
+  if (!dba_output_print_text (out->str, error))
     return FALSE;
 
   if (shown & DBA_COMPONENTS_ROWS && response->result != NULL
@@ -204,7 +193,7 @@ print_response (const DbaResponse *response, DbaConversation *conversation, cons
   if (g_str_equal (format, "table"))
     return print_for_reading (response, streamed, error);
   if (g_str_equal (format, "markdown"))
-    return print_text (text = dba_response_to_markdown (response), error);
+    return dba_output_print_text (text = dba_response_to_markdown (response), error);
 
   /* These formats are for programs, which want nothing but the rows. */
   dba_terminal_say ("%s", response->text);

@@ -3,10 +3,12 @@
 #include "library/db-agent-private.h"
 
 #include "app/dba-core-private.h"
+#include "app/dba-core-several.h"
 #include "base/dba-error.h"
 #include "serve/dba-unattended.h"
 
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 
 /**
  * DbAgentSession:
@@ -48,6 +50,9 @@ static void
 db_agent_session_class_init (DbAgentSessionClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = db_agent_session_finalize;
+
+  /* An MCP server that ends must not end the caller. GIO does the same, but at its first socket. */
+  signal (SIGPIPE, SIG_IGN);
 }
 
 static void
@@ -149,13 +154,10 @@ db_agent_session_add_database (DbAgentSession *self, const char *database,
                                GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (DbaGuard) guard = NULL;
 
   g_return_val_if_fail (DB_AGENT_IS_SESSION (self), FALSE);
 
-  guard = dba_core_open_database (self->core, database, cancellable, &cause);
-
-  return (guard != NULL && dba_core_add_to_databases (self->guards, guard, &cause))
+  return dba_core_add_database (self->core, self->guards, database, cancellable, &cause)
          || fail (error, cause);
 }
 

@@ -66,15 +66,10 @@ parse_body (GBytes *bytes, GError **error)
 static gboolean
 load_choice (DbaChoice *choice, DbaSettings *settings, JsonObject *body, GError **error)
 {
-  const char *role = dba_json_get_string (body, "role");
-  const char *format = dba_json_get_string (body, "format");
-  const char *components = dba_json_get_string (body, "components");
-
   return dba_choice_load (choice, settings, error)
-         && (role == NULL || (choice->role = dba_roles_find (role, error)) != NULL)
-         && (format == NULL || (choice->format = dba_answer_formats_find (format, error)) != NULL)
-         && (components == NULL
-             || (choice->components = dba_components_parse (components, error)) != 0);
+         && dba_choice_set (choice, dba_json_get_string (body, "role"),
+                            dba_json_get_string (body, "format"),
+                            dba_json_get_string (body, "components"), error);
 }
 
 static GPtrArray *
@@ -94,25 +89,65 @@ choose_databases (GPtrArray *served, const char *name, GError **error)
   return NULL;
 }
 
+static gboolean
+is_served (GPtrArray *guards, const char *(*get_key) (DbaGuard *guard), const char *key)
+{
+  for (guint i = 0; i < guards->len; i++)
+    if (g_strcmp0 (key, get_key (guards->pdata[i])) == 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* A chart or a combination is made of what other databases gave. */
+static const char *
+get_source (const DbaStep *step)
+{
+  if (step->result == NULL || step->result->chart != NULL
+      || g_strcmp0 (step->message->tool_name, "combine") == 0)
+    return NULL;
+
+  return step->result->database;
+}
+
+/* The model would be sent every step, and only the newest turn says which database came first. */
+static gboolean
+is_all_served (GPtrArray *guards, DbaConversation *conversation)
+{
+  g_autofree char *database = dba_conversation_dup_database (conversation);
+  g_autoptr (GPtrArray) steps = dba_conversation_dup_steps (conversation);
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const DbaStep *step = steps->pdata[i];
+      const char *source = get_source (step);
+
+      if (source != NULL && !is_served (guards, dba_guard_get_name, source))
+        return FALSE;
+      for (char **other = step->others; other != NULL && *other != NULL; other++)
+        if (!is_served (guards, dba_core_get_database_id, *other))
+          return FALSE;
+    }
+
+  return is_served (guards, dba_core_get_database_id, database);
+}
+
 /* The store also has the owner's conversations about databases that are not served. */
 static DbaConversation *
 open_conversation (const DbaRestRequest *request, const char *id, GError **error)
 {
   g_autoptr (DbaConversation) conversation = NULL;
-  g_autofree char *database = NULL;
 
   if (id == NULL)
     return dba_conversation_new (request->core);
 
   conversation = dba_conversation_load (request->core, id, NULL);
-  if (conversation != NULL && g_str_equal (dba_conversation_get_id (conversation), id))
-    database = dba_conversation_dup_database (conversation);
-
-  for (guint i = 0; i < request->guards->len; i++)
-    if (g_strcmp0 (database, dba_core_get_database_id (request->guards->pdata[i])) == 0)
-      return g_steal_pointer (&conversation);
+  if (conversation != NULL && g_str_equal (dba_conversation_get_id (conversation), id)
+      && is_all_served (request->guards, conversation))
+    return g_steal_pointer (&conversation);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "There is no conversation \"%s\".", id);
+
   return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "tools/dba-reach.h"
 
 #include "base/dba-error.h"
+#include "base/dba-files.h"
 
 #include <glib/gi18n.h>
 
@@ -81,11 +82,10 @@ dba_reach_dup_prompt (const DbaReach *self)
 char *
 dba_reach_dup_absolute (const DbaReach *self, const char *path)
 {
-  if (g_str_equal (path, "~") || g_str_has_prefix (path, "~/"))
-    return g_build_filename (g_get_home_dir (), path + 1, NULL);
+  g_autofree char *expanded = dba_files_expand_home (path);
 
-  return g_path_is_absolute (path) ? g_strdup (path)
-                                   : g_build_filename (self->work_folder, path, NULL);
+  return g_path_is_absolute (expanded) ? g_steal_pointer (&expanded)
+                                       : g_build_filename (self->work_folder, path, NULL);
 }
 
 /* The password of a URL, and the value of whatever is named like a secret. */

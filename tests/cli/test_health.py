@@ -50,6 +50,14 @@ def test_outputs(dbagent, shop):
     assert "No problems found" in dbagent("health", "--db", shop).stdout
 
 
+@pytest.mark.parametrize("words", [["health"], ["plan", "SELECT * FROM orders"]])
+def test_a_report_that_cannot_be_written_is_a_failure(binary, environment, shop, words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([binary, *words, "--db", shop], stdout=full, stderr=subprocess.PIPE,
+                              env=environment, text=True, timeout=120)
+    assert (done.returncode, "No space left" in done.stderr) == (1, True)
+
+
 def test_failures(dbagent, shop, tmp_path, closed_port):
     assert "Cannot connect" in dbagent(
         "health", "--db", f"postgres://127.0.0.1:{closed_port}/shop", status=1).stderr

@@ -50,6 +50,13 @@ def test_tls_checks_what_its_mode_says(dbagent, host, options, complaint):
     assert complaint is None or complaint in done.stderr
 
 
+@pytest.mark.parametrize("link", [".explain()", ".skip(0)"])
+def test_an_endless_chain_of_calls_is_refused(dbagent, url, link):
+    done = dbagent("query", "--db", url, "db.people.aggregate([])" + link * 51, status=None)
+    assert "chains more than 50 calls" in done.stderr
+    assert len(rows(dbagent, url, "db.people.aggregate([])" + ".skip(0)" * 50)) == 2
+
+
 def test_documentdb_is_never_reached_in_the_clear(dbagent, url):
     url = url.replace("mongodb://", "documentdb://").replace("127.0.0.1", "localhost")
     authority = Path(os.environ["DBA_TEST_CERTIFICATES"], "ca.crt")

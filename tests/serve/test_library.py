@@ -38,6 +38,27 @@ stop.cancel()
 fails(session.ask, "Who?", None, None, stop)
 """
 
+HOST = """
+import gi, os, signal, sys
+gi.require_version("DbAgent", "1")
+from gi.repository import DbAgent
+
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+session = DbAgent.Session.new()
+reader, writer = os.pipe()
+os.close(reader)
+try:
+    os.write(writer, b"x")
+except BrokenPipeError:
+    print("survived")
+
+session.configure("output.audit_file", "audit.jsonl")
+os.mkdir("elsewhere")
+os.chdir("elsewhere")
+session.add_database(sys.argv[1])
+session.ask("Who buys?")
+"""
+
 
 def run(*command, env=None):
     done = subprocess.run([*map(str, command)], env=env, capture_output=True, text=True,
@@ -102,6 +123,13 @@ def test_settings_errors_and_cancelling(python, shop, model):
     assert python("-c", MISTAKES, shop).splitlines() == [
         "DB_AGENT_ERROR_USAGE", "DB_AGENT_ERROR_USAGE", "False", r"\x00ff", "DB_AGENT_ERROR_MODEL",
         "Operation was cancelled"]
+
+
+def test_a_host_that_moves_and_minds_sigpipe(python, environment, shop, model):
+    model.script(call("query", sql=EMAILS), say("Two."))
+
+    assert python("-c", HOST, shop) == "survived\n"
+    assert EMAILS in (Path(environment["HOME"]) / "audit.jsonl").read_text()
 
 
 def test_only_the_header_is_exported(installed):

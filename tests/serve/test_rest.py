@@ -143,6 +143,21 @@ def test_the_owners_other_conversations_are_out_of_reach(serve, dbagent, model):
         assert server.request("ask", {"question": "Again?", "conversation": name})[0] == 404
 
 
+def test_a_conversation_that_also_read_an_unserved_database_is_out_of_reach(
+        serve, dbagent, model, shop):
+    def ask(*words):
+        return json.loads(dbagent("ask", "Hello?", "--json", *model.flags, *words).stdout)
+
+    model.script(say("Both."), call("query", sql="SELECT 1"), say("One."), say("Now the shop."))
+    both = ask("--db", shop, "--demo")["conversation"]
+    moved = ask("--demo")["conversation"]
+    ask("--db", shop, "--resume", moved)
+    server = serve()
+
+    for name in both, moved:
+        assert server.request("ask", {"question": "Again?", "conversation": name})[0] == 404
+
+
 def test_a_client_gets_no_files_or_shell(serve, environment, model):
     environment.update(DBAGENT_ALLOW_SYSTEM="true", DBAGENT_ALLOW_SHELL="true")
     model.script(call("list_dir"), call("bash", command="true"), say("No."))

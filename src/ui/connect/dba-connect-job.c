@@ -21,10 +21,8 @@ dba_connect_job_free (DbaConnectJob *self)
 gboolean
 dba_connect_store_password (const char *database, const char *password, GError **error)
 {
-  g_autofree char *id = g_strconcat ("database/", database, NULL);
-  g_autofree char *label = g_strdup_printf (_ ("Password of the database %s"), database);
 
-  return dba_secrets_store (id, label, password, NULL, error);
+  return dba_profile_store_password (database, password, NULL, error);
 }
 
 void
