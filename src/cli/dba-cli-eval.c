@@ -2,7 +2,7 @@
 
 #include "cli/dba-cli.h"
 
-#include "agent/dba-exam.h"
+#include "agent/dba-score.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-json.h"
@@ -22,7 +22,7 @@ typedef struct
   GPtrArray *questions; /* of DbaQuestion */
   GHashTable *guards;   /* by the questions' names for them; "" without --databases */
   GPtrArray *trials;    /* of DbaTrial, one for each question so far */
-  DbaExam score;
+  DbaScore score;
 } Exam;
 
 static gboolean
@@ -155,14 +155,14 @@ sit (Exam *self, GError **error)
     {
       const DbaQuestion *question = self->questions->pdata[i];
       DbaTrial *trial =
-          dba_exam_take (&self->score, &self->candidate, get_database (self, question, NULL),
-                         question, self->cli->cancellable, error);
+          dba_score_take (&self->score, &self->candidate, get_database (self, question, NULL),
+                          question, self->cli->cancellable, error);
 
       if (trial == NULL)
         return FALSE;
 
       add_trial (self, question, trial);
-      if (!dba_exam_check_replies (&self->score, self->questions->len, trial, error))
+      if (!dba_score_check_replies (&self->score, self->questions->len, trial, error))
         return FALSE;
     }
 

@@ -249,8 +249,9 @@ take_all (JsonObject *given, const DbaParam *first, JsonObject *checked, GString
   return TRUE;
 }
 
-JsonObject *
-dba_tool_parse_object (const char *text, GError **error)
+/* The arguments as they were given, unchecked. */
+static JsonObject *
+parse_object (const char *text, GError **error)
 {
   g_autofree char *trimmed = g_strstrip (g_strdup (text ?: ""));
   g_autoptr (GError) cause = NULL;
@@ -261,7 +262,7 @@ dba_tool_parse_object (const char *text, GError **error)
 
   /* Some servers encode the arguments twice. */
   if (node != NULL && json_node_get_value_type (node) == G_TYPE_STRING)
-    return dba_tool_parse_object (json_node_get_string (node), error);
+    return parse_object (json_node_get_string (node), error);
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "The arguments are not a JSON object%s%s",
                cause != NULL ? ": " : ".", cause != NULL ? cause->message : "");
@@ -294,7 +295,7 @@ take_json (const DbaTool *tool, const char *text, JsonObject *checked, GError **
 JsonObject *
 dba_tool_parse_arguments (const DbaTool *tool, const char *text, GString *ignored, GError **error)
 {
-  g_autoptr (JsonObject) given = dba_tool_parse_object (text, error);
+  g_autoptr (JsonObject) given = parse_object (text, error);
   g_autoptr (JsonObject) checked = json_object_new ();
 
   if (given == NULL || !take (given, &database_param, checked, ignored, error)

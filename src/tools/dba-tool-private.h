@@ -13,9 +13,6 @@ JsonObject *dba_tool_build_schema (const DbaTool *tool, const char *const *datab
 JsonObject *dba_tool_parse_arguments (const DbaTool *tool, const char *text, GString *ignored,
                                       GError **error);
 
-/* The arguments as they were given, unchecked. */
-JsonObject *dba_tool_parse_object (const char *text, GError **error);
-
 /* A reading as the model gets it: a table within @max_bytes, and what was left out of it. */
 char *dba_reading_to_text (const DbaReading *reading, gsize max_bytes);
 

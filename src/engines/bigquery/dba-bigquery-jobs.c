@@ -145,8 +145,8 @@ get_figures (DbaJsonSpan answer)
 }
 
 /* -1 where BigQuery will not say, as under a row access policy. */
-gint64
-dba_bigquery_get_bytes (DbaJsonSpan answer)
+static gint64
+get_bytes (DbaJsonSpan answer)
 {
   return dba_json_span_get_int (dba_json_span_get (get_figures (answer), "totalBytesProcessed"),
                                 -1);
@@ -155,7 +155,7 @@ dba_bigquery_get_bytes (DbaJsonSpan answer)
 char *
 dba_bigquery_dup_cost (DbaBigquery *self, DbaJsonSpan answer)
 {
-  gint64 n_bytes = dba_bigquery_get_bytes (answer);
+  gint64 n_bytes = get_bytes (answer);
   double dollars = DOLLARS_PER_TIB * n_bytes / (double) (1LL << 40);
   g_autofree char *size = g_format_size (MAX (n_bytes, 0));
   g_autofree char *cap = g_format_size (self->cap);
@@ -210,11 +210,11 @@ check_dry_run (DbaBigquery *self, const DbaStatement *statement, GError **error)
       return FALSE;
     }
 
-  if (statement->is_unasked && dba_bigquery_get_bytes (job->json) != 0)
+  if (statement->is_unasked && get_bytes (job->json) != 0)
     return dba_driver_fail (error, DBA_ERROR_REFUSED,
                             _ ("A query that nobody asked for must be free, and this is not"), NULL,
                             0);
-  if (self->cap > 0 && dba_bigquery_get_bytes (job->json) > self->cap)
+  if (self->cap > 0 && get_bytes (job->json) > self->cap)
     return fail_cap (self, job->json, error);
 
   self->job_location =

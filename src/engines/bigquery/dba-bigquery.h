@@ -100,7 +100,6 @@ DbaBigqueryReply *dba_bigquery_dry_run (DbaBigquery *self, const DbaStatement *s
                                         gboolean keep, GError **error);
 
 /* From a job, or a page of its results. */
-gint64 dba_bigquery_get_bytes (DbaJsonSpan answer);
 char *dba_bigquery_dup_cost (DbaBigquery *self, DbaJsonSpan answer);
 
 /* Starts the statement if its dry run allows that, and gives the job. Whatever happens,

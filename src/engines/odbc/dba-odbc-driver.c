@@ -33,8 +33,8 @@ dba_odbc_run (DbaOdbc *self, DbaOdbcJob job, GError **error)
 }
 
 /* On another connection than the worker's own, a failure is nobody's to report. */
-gboolean
-dba_odbc_run_plain (DbaOdbc *self, SQLHDBC connection, const char *sql, char **first_cell)
+static gboolean
+run_plain (DbaOdbc *self, SQLHDBC connection, const char *sql, char **first_cell)
 {
   SQLHSTMT statement = NULL;
   SQLRETURN outcome = SQL_ERROR;
@@ -89,7 +89,7 @@ cancel_job (gpointer data)
     }
 
   if (SQL_SUCCEEDED (log_in (self, &second)))
-    dba_odbc_run_plain (self, second, self->stop_sql, NULL);
+    run_plain (self, second, self->stop_sql, NULL);
   log_out (second);
 }
 
@@ -159,11 +159,11 @@ open_job (gpointer data)
   if (self->mode == DBA_SESSION_READ && source->begin_sql == NULL)
     SQLSetConnectAttr (self->connection, SQL_ATTR_ACCESS_MODE, AS_POINTER (SQL_MODE_READ_ONLY), 0);
 
-  if (dba_odbc_run_plain (self, self->connection, source->setup_sql, NULL)
+  if (run_plain (self, self->connection, source->setup_sql, NULL)
       && (self->mode != DBA_SESSION_READ
-          || dba_odbc_run_plain (self, self->connection, source->reader_sql, NULL))
-      && dba_odbc_run_plain (self, self->connection, source->session_sql, &session)
-      && session != NULL && g_ascii_string_to_unsigned (session, 10, 0, G_MAXINT64, NULL, NULL))
+          || run_plain (self, self->connection, source->reader_sql, NULL))
+      && run_plain (self, self->connection, source->session_sql, &session) && session != NULL
+      && g_ascii_string_to_unsigned (session, 10, 0, G_MAXINT64, NULL, NULL))
     self->stop_sql = g_strdup_printf (source->stop_sql, session);
 }
 
@@ -278,7 +278,7 @@ begin_job (gpointer data)
   DbaOdbc *self = data;
 
   if (set_autocommit (self, SQL_AUTOCOMMIT_OFF) && self->mode == DBA_SESSION_READ)
-    dba_odbc_run_plain (self, self->connection, self->source->begin_sql, NULL);
+    run_plain (self, self->connection, self->source->begin_sql, NULL);
 }
 
 gboolean

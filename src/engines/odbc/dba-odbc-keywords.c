@@ -106,8 +106,9 @@ list (ListFunc func, const char *prefix)
   return found;
 }
 
-GHashTable *
-dba_odbc_list_drivers (void)
+/* Returns: (element-type utf8 utf8): each installed driver's name, and the file of its library. */
+static GHashTable *
+list_drivers (void)
 {
   return list (SQLDrivers, "Driver=");
 }
@@ -115,7 +116,7 @@ dba_odbc_list_drivers (void)
 GHashTable *
 dba_odbc_list_sources (void)
 {
-  g_autoptr (GHashTable) drivers = dba_odbc_list_drivers ();
+  g_autoptr (GHashTable) drivers = list_drivers ();
   GHashTable *sources = list (SQLDataSources, "");
   GHashTableIter iter;
   gpointer driver = NULL;
@@ -131,7 +132,7 @@ dba_odbc_list_sources (void)
 char *
 dba_odbc_find_driver (const DbaAddress *address, const char *library)
 {
-  g_autoptr (GHashTable) drivers = dba_odbc_list_drivers ();
+  g_autoptr (GHashTable) drivers = list_drivers ();
   const char *wanted = dba_odbc_get_option (address, "driver");
   const char *best = NULL;
   GHashTableIter iter;

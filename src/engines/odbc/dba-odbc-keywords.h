@@ -19,9 +19,6 @@ typedef enum
 gboolean dba_odbc_append_keyword (GString *keywords, DbaBraces braces, const char *keyword,
                                   const char *value, GError **error);
 
-/* Returns: (element-type utf8 utf8): each installed driver's name, and the file of its library. */
-GHashTable *dba_odbc_list_drivers (void);
-
 /* The same for each data source, by the name that is defined for it. */
 GHashTable *dba_odbc_list_sources (void);
 

@@ -83,7 +83,6 @@ dba_odbc_free_text (GString *text)
 gboolean dba_odbc_run (DbaOdbc *self, DbaOdbcJob job, GError **error);
 
 /* For jobs. */
-gboolean dba_odbc_run_plain (DbaOdbc *self, SQLHDBC connection, const char *sql, char **first_cell);
 
 /* dba-odbc-statement.c */
 

@@ -210,8 +210,10 @@ cancel_thread (gpointer data)
   g_autofree Request *request = data;
   char message[256];
 
-  if (PQcancel (request->cancel, message, sizeof message))
-    g_async_queue_push (request->outcome, GINT_TO_POINTER (TRUE));
+  /* A queue holds no NULL. */
+  g_async_queue_push (
+      request->outcome,
+      GINT_TO_POINTER (PQcancel (request->cancel, message, sizeof message) ? 1 : -1));
   g_async_queue_unref (request->outcome);
   PQfreeCancel (request->cancel);
 
@@ -228,5 +230,5 @@ dba_postgres_cancel (PGconn *conn)
   *request = (Request){ PQgetCancel (conn), g_async_queue_ref (outcome) };
   g_thread_unref (g_thread_new ("cancel", cancel_thread, request));
 
-  return g_async_queue_timeout_pop (outcome, CANCEL_WAIT_US) != NULL;
+  return GPOINTER_TO_INT (g_async_queue_timeout_pop (outcome, CANCEL_WAIT_US)) > 0;
 }

@@ -1,6 +1,6 @@
 #include "ui/knowledge/dba-score-group.h"
 
-#include "agent/dba-exam.h"
+#include "agent/dba-score.h"
 #include "base/dba-error.h"
 #include "ui/common/dba-job.h"
 #include "ui/common/dba-widgets.h"
@@ -21,7 +21,7 @@ typedef struct
   GError *error;        /* for the widget once the job is done */
 
   GMutex lock; /* for the rest */
-  DbaExam score;
+  DbaScore score;
   GPtrArray *trials; /* of DbaTrial, one for each question so far */
   char *model;       /* its title, once that is known */
 } Sitting;
@@ -69,7 +69,7 @@ sitting_unref (gpointer self)
 }
 
 static void
-publish (Sitting *self, const DbaExam *score, DbaTrial *trial, DbaModel *model)
+publish (Sitting *self, const DbaScore *score, DbaTrial *trial, DbaModel *model)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const DbaModelConfig *config = dba_model_get_config (model);
@@ -87,7 +87,7 @@ sit (gpointer data, DbaProgress *progress, GCancellable *cancellable, GError **u
   g_autoptr (DbaModel) model =
       dba_core_open_model (self->core, NULL, NULL, cancellable, &self->error);
   DbaCandidate candidate = { model };
-  DbaExam score = { 0 };
+  DbaScore score = { 0 };
 
   if (model == NULL)
     return TRUE;
@@ -96,13 +96,13 @@ sit (gpointer data, DbaProgress *progress, GCancellable *cancellable, GError **u
   dba_core_get_limits (self->core, &candidate.limits);
   for (guint i = 0; self->error == NULL && i < self->questions->len; i++)
     {
-      DbaTrial *trial = dba_exam_take (&score, &candidate, self->guard, self->questions->pdata[i],
-                                       cancellable, &self->error);
+      DbaTrial *trial = dba_score_take (&score, &candidate, self->guard, self->questions->pdata[i],
+                                        cancellable, &self->error);
 
       if (trial == NULL)
         break;
       publish (self, &score, trial, model);
-      dba_exam_check_replies (&score, self->questions->len, trial, &self->error);
+      dba_score_check_replies (&score, self->questions->len, trial, &self->error);
     }
 
   return TRUE;
@@ -138,7 +138,7 @@ add_miss (DbaScoreGroup *self, const DbaQuestion *question, const DbaTrial *tria
 }
 
 static char *
-describe_score (const DbaExam *score, guint n_questions, gboolean running)
+describe_score (const DbaScore *score, guint n_questions, gboolean running)
 {
   guint percent = (200 * score->n_right + score->n_scored) / MAX (2 * score->n_scored, 1);
 

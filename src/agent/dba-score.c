@@ -1,4 +1,4 @@
-#include "agent/dba-exam.h"
+#include "agent/dba-score.h"
 
 #include "base/dba-error.h"
 #include "knowledge/dba-recall.h"
@@ -9,8 +9,8 @@
 #define MAX_SILENCES 3
 
 DbaTrial *
-dba_exam_take (DbaExam *self, const DbaCandidate *candidate, DbaGuard *guard,
-               const DbaQuestion *question, GCancellable *cancellable, GError **error)
+dba_score_take (DbaScore *self, const DbaCandidate *candidate, DbaGuard *guard,
+                const DbaQuestion *question, GCancellable *cancellable, GError **error)
 {
   DbaTrial *trial = NULL;
 
@@ -31,8 +31,8 @@ dba_exam_take (DbaExam *self, const DbaCandidate *candidate, DbaGuard *guard,
 }
 
 gboolean
-dba_exam_check_replies (const DbaExam *self, guint n_questions, const DbaTrial *last,
-                        GError **error)
+dba_score_check_replies (const DbaScore *self, guint n_questions, const DbaTrial *last,
+                         GError **error)
 {
   if (self->n_silences < MIN (MAX_SILENCES, n_questions))
     return TRUE;
