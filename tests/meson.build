@@ -52,7 +52,7 @@ suites = {
   'tools': ['dictionary', 'index-advice', 'index-builds', 'insights', 'mend', 'repair', 'report',
     'rewrites', 'tiers', 'validate'],
   'ui': ['chat-text', 'document', 'grid', 'language', 'layout', 'lazy-list', 'markdown',
-    'plan-scene', 'plot', 'schema', 'sql-document', 'transcript'],
+    'plan-scene', 'plot', 'schema', 'sql-document', 'toolkit', 'transcript'],
 }
 
 foreach folder, names : suites
@@ -68,6 +68,9 @@ foreach name : ['catalog', 'chat', 'guard', 'plan', 'search']
   executable(f'bench-@name@', f'bench/bench-@name@.c', 'bench/stalls.c',
              dependencies: [support_dep, ui_dep], build_by_default: false)
 endforeach
+
+# For build-aux/test-current-gtk.
+shared_module('old-extents', 'ui/old-extents.c', dependencies: ui_deps, build_by_default: false)
 
 # These link only with clang; see build-aux/fuzz. Each has the sources that it needs of the window's.
 markdown_sources = files('../src/ui/markdown/dba-markdown.c', '../src/ui/markdown/dba-marks.c',

@@ -45,6 +45,7 @@ ui_sources = files(
   'common/dba-menus.c',
   'common/dba-status-page.c',
   'common/dba-tab-state.c',
+  'common/dba-toolkit.c',
   'common/dba-ui.c',
   'common/dba-widgets.c',
   'common/dba-wording.c',

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +12,13 @@ from gi.repository import Gio, GLib
 
 STATES = {"checked": 4, "editable": 7, "expanded": 10, "focusable": 11, "focused": 12,
           "pressed": 20, "selected": 23, "sensitive": 24}
-WINDOW_COORDINATES = 1
+LABELLED_BY = 2
+WINDOW_COORDINATES, PARENT_COORDINATES = 1, 2
+
+# Where a current GTK has another word than 4.8.
+OLD_ROLES = {"toggle button": "button"}
+# The built tests/ui/old-extents.c, which says what it is for.
+EXTENTS_MODULE = os.environ.get("DBA_EXTENTS_MODULE")
 
 
 def connect(address: str) -> Gio.DBusConnection:
@@ -62,7 +70,12 @@ class Node:
 
     @property
     def name(self) -> str:
-        return str(self.get("Accessible", "Name"))
+        """A current GTK leaves it to the screen reader to fetch a menu item's from its label."""
+        name = str(self.get("Accessible", "Name"))
+        if not name and is_menu_item(self):
+            labels = dict(self.call("Accessible.GetRelationSet")).get(LABELLED_BY, [])
+            return " ".join(Node(self.bus, *label).text for label in labels)
+        return name
 
     @property
     def description(self) -> str:
@@ -71,7 +84,8 @@ class Node:
     @property
     def role(self) -> str:
         """GTK's word for it: "button", "label", "text box", "list item" and so on."""
-        return str(self.call("Accessible.GetRoleName"))
+        role = str(self.call("Accessible.GetRoleName"))
+        return OLD_ROLES.get(role, role)
 
     @property
     def text(self) -> str:
@@ -83,7 +97,8 @@ class Node:
     @property
     def extents(self) -> tuple[int, int, int, int]:
         """Its x, y, width and height within its window."""
-        x, y, width, height = self.call("Component.GetExtents", "u", WINDOW_COORDINATES)
+        origin = PARENT_COORDINATES if EXTENTS_MODULE else WINDOW_COORDINATES
+        x, y, width, height = self.call("Component.GetExtents", "u", origin)
         return x, y, width, height
 
     @property
@@ -119,3 +134,35 @@ class Node:
             except GLib.Error:
                 continue
             yield depth, node
+
+
+@functools.cache
+def is_menu_item(node: Node) -> bool:
+    return "menu item" in node.role
+
+
+class FocusLog:
+    """Every widget that takes the focus, in order. Make it before the program starts."""
+
+    def __init__(self, bus: Gio.DBusConnection) -> None:
+        self.bus = bus
+        self.nodes: list[Node] = []
+        self.subscription = bus.signal_subscribe(
+            None, "org.a11y.atspi.Event.Object", "StateChanged", None, "focused",
+            Gio.DBusSignalFlags.NONE, self.hear)
+        # A current GTK says nothing unless someone is known to listen.
+        call(bus, "org.a11y.atspi.Registry", "/org/a11y/atspi/registry",
+             "org.a11y.atspi.Registry.RegisterEvent", "sass", "object:state-changed", [], "")
+
+    def hear(self, bus: Gio.DBusConnection, owner: str, path: str, interface: str, signal: str,
+             parameters: GLib.Variant) -> None:
+        if parameters.unpack()[1]:
+            self.nodes.append(Node(self.bus, owner, path))
+
+    def read(self) -> list[Node]:
+        while GLib.MainContext.default().iteration(False):
+            pass
+        return self.nodes
+
+    def close(self) -> None:
+        self.bus.signal_unsubscribe(self.subscription)

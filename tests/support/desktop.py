@@ -12,10 +12,11 @@ from typing import Any, TypeVar
 
 from gi.repository import GLib
 
-from support.accessible import Node, call, connect, find_owner
+from support.accessible import EXTENTS_MODULE, Node, call, connect, find_owner
 
 T = TypeVar("T")
 PATIENCE = 60.0
+TOAST_DEPTH = 8
 
 # No service folder: nothing, such as a keyring or a portal, starts unless a test starts it.
 BUS_CONFIG = """<busconfig><type>session</type><listen>unix:tmpdir={folder}</listen>
@@ -57,6 +58,9 @@ class Desktop:
         self.environment = {"GSK_RENDERER": "cairo", "GDK_BACKEND": "x11", "GIO_USE_VFS": "local",
                             "GSETTINGS_BACKEND": "keyfile", "GTK_A11Y": "atspi",
                             "XDG_CONFIG_DIRS": str(folder)}
+        # For a toolkit that is installed apart; see build-aux/test-current-gtk.
+        if "DBA_DATA_DIRS" in os.environ:
+            self.environment["XDG_DATA_DIRS"] = os.environ["DBA_DATA_DIRS"]
         (folder / "gtk-4.0").mkdir()
         (folder / "gtk-4.0/settings.ini").write_text(GTK_SETTINGS)
 
@@ -106,6 +110,8 @@ class Window:
                  folder: Path) -> None:
         self.desktop = desktop
         self.log = folder / f"window-{time.monotonic_ns()}.log"
+        if EXTENTS_MODULE:
+            environment = {**environment, "LD_PRELOAD": EXTENTS_MODULE}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log,
                                             env={**environment, **desktop.environment})
@@ -145,6 +151,14 @@ class Window:
         return self.wait(lambda: next(self.search(name, role, containing, within), None),
                          f"{role or 'a widget'} {name or containing!r}", timeout)
 
+    def find_toast(self, text: str, top: Node | None = None) -> None:
+        """A toast is last and near the top of the tree, and may not outlast a search of it all."""
+        def look(node: Node, depth: int) -> bool:
+            return text in node.name or depth > 0 and any(
+                look(child, depth - 1) for child in reversed(node.children))
+
+        self.wait(lambda: look(top or self.frame, TOAST_DEPTH), f"the toast {text!r}")
+
     def wait_gone(self, name: str | None = None, role: str | None = None,
                   containing: str = "") -> None:
         self.wait(lambda: not any(self.search(name, role, containing)),
@@ -179,6 +193,11 @@ class Window:
 
     def type(self, text: str) -> None:
         self.desktop.run("xdotool", "type", "--delay", 8, "--", text)
+
+    def type_path(self, path: Path | str) -> None:
+        """Into a file chooser, whose completion can leave letters behind after quick typing."""
+        self.type(str(path))
+        self.key("shift+End", "Delete")
 
     def key(self, *keys: str) -> None:
         """Presses keys by xdotool's names, such as "ctrl+Return"."""

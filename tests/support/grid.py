@@ -25,7 +25,7 @@ class Grid:
 
     def __init__(self, window: Window, status: str) -> None:
         self.window = window
-        self.view = window.find("DbaResultView")
+        self.view = window.find("Result View")
         self.node = self.find("Results")
         self.expect_status(status)
         self.click(FIRST_COLUMN_X, find_row_y(1))

@@ -12,8 +12,11 @@ CONTROLS = {"button", "checkbox", "combo box", "link", "menu item", "radio", "se
 SPENDERS = ("SELECT c.name, sum(o.total) AS spent FROM customers c "
             "JOIN orders o ON o.customer_id = c.id GROUP BY c.id")
 
-# Parts of libadwaita 1.2 that an application cannot name or focus, by their name and description.
-TOOLKITS_OWN = {("GtkImage", "Close Tab"), ("GtkImage", "Show Text"), ("GtkSearchEntry", "")}
+# libadwaita keeps these from the focus. Ctrl+W and the field's context menu do their work.
+UNFOCUSED = {"Close Tab", "Show Text"}
+# Parts of libadwaita 1.2 that get their names as they come into view, by name and description.
+# The search box of a preferences window never does: ours turn it off.
+NAMED_WHEN_SHOWN = {("GtkImage", "Close Tab"), ("GtkImage", "Show Text"), ("GtkSearchEntry", "")}
 
 
 def list_controls(top):
@@ -31,11 +34,12 @@ def list_faults(top):
     faults = []
     for node in list_controls(top):
         with contextlib.suppress(GLib.Error):
-            if (node.name, node.description) in TOOLKITS_OWN:
+            if (node.name, node.description) in NAMED_WHEN_SHOWN and node.extents[2] <= 0:
                 continue
             if re.fullmatch(r"((Gtk|Adw|Dba)[A-Z]\w+)?", node.name.strip()):
                 faults.append(f"{node.role} {node.description!r} has no name")
-            elif not any(part.has("focusable") for _, part in node.walk()):
+            elif node.name not in UNFOCUSED and not any(
+                    part.has("focusable") for _, part in node.walk()):
                 faults.append(f"{node.role} {node.name!r} takes no focus")
     return faults
 
@@ -47,7 +51,7 @@ def test_panes(launch, shop, model):
     window.find("Copy Answer")
     faults = list_faults(window.frame)
 
-    workspace = window.find("DbaWorkspace")
+    workspace = window.find("Workspace", "group")
     window.point(window.find("SQL Editor"))
     window.key("F7")
     window.find("Plan Menu", within=workspace)
@@ -74,3 +78,31 @@ def test_dialogs(launch, shop):
         window.key("Escape")
         window.wait(lambda: window.root.children == [window.frame], "Escape to close it")
     assert faults == []
+
+
+def test_the_toolkits_own_parts(launch, shop):
+    window = launch("--db", shop)
+    window.activate("browse-table", "('main', 'orders')")
+    window.activate("browse-table", "('main', 'customers')")
+    window.find("Close Tab", "button")
+
+    window.activate("connect")
+    window.wait(lambda: any(window.search("Show Text", "button"))
+                or any(window.search("Show Password", "button")), "the password's button")
+
+
+def test_a_screen_reader_may_ask_for_the_attributes_of_any_text(launch, shop, model):
+    window = launch("--db", shop, *model.flags)
+    model.script(call("query", sql=SPENDERS), say("**Alder** spent 150.5.\n```sql\nSELECT 1\n```"))
+    window.ask("Who spends most?")
+    window.find("Copy Answer")
+    editor = window.find("SQL Editor")
+    window.wait(lambda: editor.call("Text.GetAttributeRun", "ib", 0, False), "a keyword's style")
+
+    texts = [node for _, node in window.frame.walk() if node.text]
+    assert editor in texts
+    for node in texts:
+        for offset in range(0, len(node.text), 3):
+            node.call("Text.GetAttributes", "i", offset)
+            node.call("Text.GetAttributeRun", "ib", offset, True)
+    assert editor.text.startswith("SELECT")

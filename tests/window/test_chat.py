@@ -84,7 +84,7 @@ def test_an_answer_shows_its_work(window, model):
 
 def test_figures_lead_to_their_cells(window, launch, shop, model):
     def expect_cursor(text):
-        grid = window.find("Results", within=window.find("DbaResultView"))
+        grid = window.find("Results", within=window.find("Result View"))
         window.wait(lambda: text in grid.description, f"the cursor to be at {text!r}")
 
     model.script(call("query", sql=SPENDERS),

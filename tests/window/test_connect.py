@@ -40,11 +40,6 @@ def press(window, name):
     window.click(name, within=in_dialog(window, name).parent)
 
 
-def list_names(node, depth):
-    children = node.children if depth > 0 else []
-    return [node.name, *(name for child in children for name in list_names(child, depth - 1))]
-
-
 def wait_showing(window, name):
     window.wait(lambda: window.frame.name == f"{name} – DB Agent", f"{name} to show")
 
@@ -114,8 +109,7 @@ def test_failures_name_their_cause_and_lose_nothing(launch, dbagent, url):
     assert pasted.text == without_password(url)
 
     press(window, "Save Anyway")
-    # A toast is near the top of the tree, and may not outlast a search of all of it.
-    window.wait(lambda: "No keyring is available" in str(list_names(window.frame, 6)), "a toast")
+    window.find_toast("No keyring is available")
     assert without_password(url) in dbagent("db", "list").stdout
 
 

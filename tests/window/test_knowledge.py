@@ -22,7 +22,7 @@ def choose_folder(window, button, verb, path):
     window.find(verb, "button")
     window.wait(lambda: window.desktop.run("xdotool", "getactivewindow") != window.id, "its focus")
     window.key("ctrl+l")
-    window.type(f"{path}/")
+    window.type_path(f"{path}/")
     window.find(role="text box", containing=f"{path}/")
     window.click(verb)
     window.wait_gone(verb, "button")

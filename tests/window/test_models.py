@@ -239,7 +239,7 @@ def test_own_file_is_checked_and_used(open_dialog, home, tmp_path):
         window.click("Choose File…")
         window.wait(lambda: len(window.list_x_windows()) > shown, "the file chooser")
         window.key("ctrl+l")
-        window.type(str(tmp_path / name))
+        window.type_path(tmp_path / name)
         window.click("Open")
         window.wait(lambda: len(window.list_x_windows()) <= shown, "the file chooser to close")
 

@@ -18,7 +18,7 @@ def choose(window, button, path):
     window.find(button, "button")
     window.wait(lambda: window.desktop.run("xdotool", "getwindowfocus") != window.id, "the chooser")
     window.key("ctrl+l", "ctrl+a")
-    window.type(str(path))
+    window.type_path(path)
     window.click(button)
     window.wait_gone(button, "button")
 

@@ -45,7 +45,7 @@ def test_switches_folder_and_approvals(launch, shop, model, tmp_path):
     window.wait(lambda: "Working Folder" in window.desktop.run(
         "xdotool", "getactivewindow", "getwindowname"), "the chooser's focus")
     window.key("ctrl+l")
-    window.type(f"{work}/")
+    window.type_path(f"{work}/")
     window.find(role="text box", containing=f"{work}/")
     window.click("Select")
     window.find(containing=f"{work}/dbagent-out", within=page)

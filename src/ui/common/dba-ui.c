@@ -115,30 +115,6 @@ dba_ui_set_label (GtkWidget *widget, const char *label)
                                   -1);
 }
 
-void
-dba_ui_label_parts (GtkWidget *widget)
-{
-  GtkWidget *parent = gtk_widget_get_parent (widget);
-  GtkWidget *split = gtk_widget_get_ancestor (widget, ADW_TYPE_SPLIT_BUTTON);
-  GtkWidget *row = gtk_widget_get_ancestor (widget, ADW_TYPE_PREFERENCES_ROW);
-  const char *label = NULL;
-
-  if (GTK_IS_TOGGLE_BUTTON (widget) && GTK_IS_DROP_DOWN (parent))
-    gtk_accessible_update_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
-                                    parent, NULL, -1);
-  else if (split != NULL && (GTK_IS_MENU_BUTTON (widget) || GTK_IS_TOGGLE_BUTTON (widget)))
-    label = adw_split_button_get_dropdown_tooltip (ADW_SPLIT_BUTTON (split));
-  else if (GTK_IS_SWITCH (widget) && gtk_widget_get_ancestor (widget, ADW_TYPE_EXPANDER_ROW))
-    label = adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row));
-
-  if (label != NULL)
-    gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                    -1);
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    dba_ui_label_parts (child);
-}
-
 /* What to do once a dialog is answered. */
 typedef struct
 {
@@ -254,7 +230,6 @@ dba_ui_present (GtkWidget *widget, GtkWindow *dialog)
       GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
                                                         gtk_named_action_new ("window.close")));
   gtk_widget_add_controller (GTK_WIDGET (dialog), keys);
-  dba_ui_label_parts (GTK_WIDGET (dialog));
   gtk_window_set_transient_for (dialog, get_window (widget));
   gtk_window_set_destroy_with_parent (dialog, TRUE);
   gtk_window_set_modal (dialog, TRUE);

@@ -29,11 +29,6 @@ void dba_ui_report_cb (GObject *widget, GAsyncResult *result, gpointer unused);
 /* Gives a control without visible text its tooltip and accessible name. */
 void dba_ui_set_label (GtkWidget *widget, const char *label);
 
-/* GTK 4.8 leaves the button of a drop-down, the arrow of a split button and the switch of an
- * expander row without a name, though they take the focus. This names all within @widget after
- * their owners. dba_ui_present() does it for a dialog. */
-void dba_ui_label_parts (GtkWidget *widget);
-
 /* What differs between GTK releases is behind the calls below. Their callbacks run only if the
  * person goes ahead and @widget is still there. */
 

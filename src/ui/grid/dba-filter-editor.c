@@ -1,7 +1,6 @@
 #include "ui/grid/dba-filter-editor.h"
 
 #include "table/dba-moment.h"
-#include "ui/common/dba-ui.h"
 
 struct _DbaFilterEditor
 {
@@ -135,7 +134,6 @@ dba_filter_editor_init (DbaFilterEditor *self)
 
   self->kinds = g_array_new (FALSE, FALSE, sizeof (DbaKind));
   gtk_widget_init_template (GTK_WIDGET (self));
-  dba_ui_label_parts (GTK_WIDGET (self));
 
   for (DbaTest test = 0; test < DBA_N_TESTS; test++)
     gtk_string_list_append (tests, dba_test_get_label (test));

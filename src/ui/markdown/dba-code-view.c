@@ -40,11 +40,10 @@ static void
 add_color (PangoAttrList *attributes, GtkTextTag *tag, guint start, guint end)
 {
   g_autoptr (GdkRGBA) color = NULL;
-  gboolean has_color = FALSE;
   PangoAttribute *attribute = NULL;
 
-  g_object_get (tag, "foreground-set", &has_color, "foreground-rgba", &color, NULL);
-  if (!has_color || color == NULL)
+  g_object_get (tag, "foreground-rgba", &color, NULL);
+  if (color == NULL)
     return;
 
   attribute = pango_attr_foreground_new (color->red * G_MAXUINT16, color->green * G_MAXUINT16,

@@ -200,7 +200,6 @@ dba_query_page_init (DbaQueryPage *self)
   const char *changes[] = { "changed", "modified-changed", "file-changed" };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  dba_ui_label_parts (self->run_button);
   dba_query_page_init_run (self);
 
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)

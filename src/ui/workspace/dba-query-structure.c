@@ -68,7 +68,6 @@ add_chooser (DbaQueryStructure *self)
   chooser = gtk_drop_down_new (G_LIST_MODEL (names), NULL);
   g_object_set (chooser, "halign", GTK_ALIGN_CENTER, "margin-top", 6, "margin-bottom", 6, NULL);
   dba_ui_set_label (chooser, _ ("Table to Describe"));
-  dba_ui_label_parts (chooser);
   g_signal_connect_object (chooser, "notify::selected", G_CALLBACK (selected_cb), self,
                            G_CONNECT_SWAPPED);
   gtk_box_prepend (GTK_BOX (self), chooser);
