@@ -6,6 +6,7 @@
 #include "knowledge/dba-dictionary.h"
 #include "sql/dba-quote.h"
 #include "sql/dba-selection.h"
+#include "ui/common/dba-menus.h"
 
 #include <glib/gi18n.h>
 
@@ -13,36 +14,17 @@
 #define MAX_LISTED_COLUMNS 40
 #define N_ROWS 100
 
-static GMenu *
-add_section (GMenu *menu)
-{
-  g_autoptr (GMenu) section = g_menu_new ();
-
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
-
-  return section;
-}
-
-static void
-add_item (GMenu *section, const char *label, const char *action, GVariant *target)
-{
-  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
-
-  g_menu_item_set_action_and_target_value (item, action, target);
-  g_menu_append_item (section, item);
-}
-
 static void
 add_table_item (GMenu *section, const char *label, const char *action, const DbaTable *table)
 {
-  add_item (section, label, action, g_variant_new ("(ss)", table->schema, table->name));
+  dba_menu_add_item (section, label, action, g_variant_new ("(ss)", table->schema, table->name));
 }
 
 static void
 add_note_item (GMenu *section, const DbaTable *table, const char *column)
 {
-  add_item (section, _ ("Add _Note…"), "schema.note",
-            g_variant_new ("(sss)", table->schema, table->name, column));
+  dba_menu_add_item (section, _ ("Add _Note…"), "schema.note",
+                     g_variant_new ("(sss)", table->schema, table->name, column));
 }
 
 static GVariant *
@@ -85,34 +67,36 @@ add_table_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in_
 {
   const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
   g_autofree char *name = dba_catalog_dup_table_name (node->catalog, node->table);
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   add_table_item (section, _ ("_Browse Rows"), "win.browse-table", node->table);
   add_table_item (section, _ ("Show _Structure"), "win.show-structure", node->table);
   add_table_item (section, _ ("Show in _Diagram"), "win.show-diagram", node->table);
-  add_item (section, _ ("Docu_ment"), "win.open-tab",
-            new_document_tab (node->catalog, node->table));
-  add_item (section, _ ("New _Query"), "win.open-sql",
-            new_select (node->catalog, node->table, name));
+  dba_menu_add_item (section, _ ("Docu_ment"), "win.open-tab",
+                     new_document_tab (node->catalog, node->table));
+  dba_menu_add_item (section, _ ("New _Query"), "win.open-sql",
+                     new_select (node->catalog, node->table, name));
 
-  section = add_section (menu);
+  section = dba_menu_add_section (menu, NULL);
   if (in_scope)
     {
-      add_item (section, _ ("D_escribe"), "win.ask",
-                g_variant_new_printf (_ ("Describe the table %s"), name));
-      add_item (section, _ ("_Ask About It…"), "win.draft",
-                g_variant_new_printf (_ ("In the table %s, "), name));
+      dba_menu_add_item (section, _ ("D_escribe"), "win.ask",
+                         g_variant_new_printf (_ ("Describe the table %s"), name));
+      dba_menu_add_item (section, _ ("_Ask About It…"), "win.draft",
+                         g_variant_new_printf (_ ("In the table %s, "), name));
     }
   else
-    add_item (section, _ ("Change the Agent’s Sc_ope…"), "win.show-safety", NULL);
+    dba_menu_add_item (section, _ ("Change the Agent’s Sc_ope…"), "win.show-safety", NULL);
   add_note_item (section, node->table, "");
 
-  section = add_section (menu);
+  section = dba_menu_add_section (menu, NULL);
   add_table_item (section, _ ("E_xport All Rows…"), "win.export-table", node->table);
   if (node->table->kind == DBA_TABLE_TABLE && engine->importer != NULL)
-    add_item (section, _ ("_Import Rows…"), "win.import-into", g_variant_new_string (name));
+    dba_menu_add_item (section, _ ("_Import Rows…"), "win.import-into",
+                       g_variant_new_string (name));
 
-  add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
+  dba_menu_add_item (dba_menu_add_section (menu, NULL), _ ("_Copy Name"), "schema.copy",
+                     g_variant_new_string (name));
 }
 
 static void
@@ -124,34 +108,37 @@ add_column_items (GMenu *menu, DbaSchemaNode *node, DbaGuard *guard, gboolean in
   g_autofree char *counts =
       dba_catalog_dup_counts_query (node->catalog, node->table, node->column->name);
   gboolean masked = dba_guard_is_masked (guard, node->table, node->column->name);
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   if (counts != NULL)
-    add_item (section, _ ("Count Each _Value"), "win.run-sql", g_variant_new_string (counts));
+    dba_menu_add_item (section, _ ("Count Each _Value"), "win.run-sql",
+                       g_variant_new_string (counts));
   add_table_item (section, _ ("Show _Structure"), "win.show-structure", node->table);
 
-  section = add_section (menu);
+  section = dba_menu_add_section (menu, NULL);
   if (in_scope)
-    add_item (section, _ ("_Ask About It…"), "win.draft",
-              g_variant_new_printf (_ ("In the column %s of %s, "), name, table));
+    dba_menu_add_item (section, _ ("_Ask About It…"), "win.draft",
+                       g_variant_new_printf (_ ("In the column %s of %s, "), name, table));
   if (in_scope && policy->exposure == DBA_EXPOSURE_MASKED_ROWS)
-    add_item (
+    dba_menu_add_item (
         section, masked ? _ ("Show to the _Model") : _ ("Mask from the _Model"), "schema.mask",
         g_variant_new ("(sssb)", node->schema, node->table->name, node->column->name, !masked));
   add_note_item (section, node->table, node->column->name);
 
-  add_item (add_section (menu), _ ("_Copy Name"), "schema.copy", g_variant_new_string (name));
+  dba_menu_add_item (dba_menu_add_section (menu, NULL), _ ("_Copy Name"), "schema.copy",
+                     g_variant_new_string (name));
 }
 
 static void
 add_definition_items (GMenu *menu, DbaSchemaNode *node, const char *name, const char *definition)
 {
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   if (definition != NULL)
-    add_item (section, _ ("Open _Definition"), "win.open-sql", g_variant_new_string (definition));
-  add_item (section, _ ("_Copy Name"), "schema.copy",
-            g_variant_new_take_string (dba_sql_quote_name (node->catalog->dialect, name)));
+    dba_menu_add_item (section, _ ("Open _Definition"), "win.open-sql",
+                       g_variant_new_string (definition));
+  dba_menu_add_item (section, _ ("_Copy Name"), "schema.copy",
+                     g_variant_new_take_string (dba_sql_quote_name (node->catalog->dialect, name)));
 }
 
 static void
@@ -159,7 +146,7 @@ add_key_items (GMenu *menu, DbaSchemaNode *node)
 {
   const DbaTable *target =
       dba_catalog_get_table (node->catalog, node->key->target_schema, node->key->target_table);
-  GMenu *section = add_section (menu);
+  GMenu *section = dba_menu_add_section (menu, NULL);
 
   if (target != NULL)
     add_table_item (section, _ ("_Browse Referenced Table"), "win.browse-table", target);
@@ -182,7 +169,7 @@ dba_schema_menu_new (DbaSchemaNode *node, DbaGuard *guard, gboolean in_scope)
   else if (node->kind == DBA_NODE_ROUTINE)
     add_definition_items (menu, node, node->routine->name, node->routine->definition);
   else
-    add_item (menu, _ ("_Refresh"), "schema.refresh", NULL);
+    dba_menu_add_item (menu, _ ("_Refresh"), "schema.refresh", NULL);
 
   return G_MENU_MODEL (menu);
 }
