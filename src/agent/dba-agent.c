@@ -60,6 +60,7 @@ follow_route (DbaLoop *loop, const DbaRoute *route)
     .max_rows = loop->limits->max_rows,
     .data_limit = dba_limits_get_data_limit (loop->limits, route),
     .approver = loop->turn->approver,
+    .max_repairs = loop->limits->max_repairs,
     .timeout_ms = route->role->timeout_ms,
     .forbidding_role = dba_route_may_execute (route) ? NULL : route->role->title,
     .reach = loop->turn->reach,

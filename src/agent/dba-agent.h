@@ -30,6 +30,7 @@ typedef struct
   guint max_rows;
   guint64 data_limit;
   guint max_rounds;   /* model calls a turn */
+  guint max_repairs;  /* results a turn that come with advice; 0 for the default */
   guint large_schema; /* with more tables than this, the prompt has only the likely ones in full */
   gboolean data_limit_is_set; /* by the person, so that no role changes it */
   guint votes; /* queries that a small model writes for the rows that most agree on; or 0 */

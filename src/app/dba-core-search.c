@@ -19,10 +19,22 @@ open_embedder (GObject *core, GCancellable *cancellable, GError **error)
   return dba_core_open_embedder (DBA_CORE (core), cancellable, error);
 }
 
+static DbaCacheLimits
+get_cache_limits (GObject *core)
+{
+  DbaSettings *settings = dba_core_get_settings (DBA_CORE (core));
+
+  return (DbaCacheLimits){
+    .memory_items = dba_settings_get_int (settings, "schema.cache_items"),
+    .memory_seconds = dba_settings_get_int (settings, "schema.cache_seconds"),
+    .redis_seconds = dba_settings_get_int (settings, "schema.redis_seconds"),
+  };
+}
+
 void
 dba_core_attach_search (DbaCore *self, DbaGuard *guard)
 {
-  static const DbaSearchSource source = { dup_redis_url, open_embedder };
+  static const DbaSearchSource source = { dup_redis_url, open_embedder, get_cache_limits };
 
   dba_search_state_attach (guard, &source, G_OBJECT (self));
 }

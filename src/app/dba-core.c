@@ -103,6 +103,7 @@ dba_core_get_limits (DbaCore *self, DbaLimits *limits)
     .max_rows = dba_settings_get_int (self->settings, "limits.max_rows"),
     .data_limit = dba_settings_get_int (self->settings, "limits.data_limit"),
     .max_rounds = dba_settings_get_int (self->settings, "limits.max_rounds"),
+    .max_repairs = dba_settings_get_int (self->settings, "limits.max_repairs"),
     .large_schema = dba_settings_get_int (self->settings, "schema.large_tables"),
     .votes = dba_settings_get_int (self->settings, "answers.votes"),
   };

@@ -8,9 +8,6 @@
 #include "knowledge/dba-lru.h"
 #include "knowledge/dba-redis.h"
 
-#define MEMORY_ITEMS 500
-#define MEMORY_LIFETIME (30 * G_TIME_SPAN_MINUTE)
-#define REDIS_SECONDS 3600
 #define MAX_FILE_BYTES (256 << 20)
 
 #define HASH_DIGITS 32
@@ -22,6 +19,7 @@ struct _DbaSchemaCache
   DbaLru *memory;
   DbaRedis *redis; /* or NULL */
   char *path;      /* or NULL */
+  guint redis_seconds;
 
   GMutex lock;
   char *problems[DBA_TIER_FILE + 1]; /* by tier */
@@ -37,12 +35,14 @@ dup_hash (const char *text)
 }
 
 DbaSchemaCache *
-dba_schema_cache_new (const char *partition, const char *path, const char *redis_url)
+dba_schema_cache_new (const char *partition, const char *path, const char *redis_url,
+                      DbaCacheLimits limits)
 {
   DbaSchemaCache *self = g_atomic_rc_box_new0 (DbaSchemaCache);
 
   self->partition = dup_hash (partition);
-  self->memory = dba_lru_new (MEMORY_ITEMS, MEMORY_LIFETIME);
+  self->memory = dba_lru_new (limits.memory_items, limits.memory_seconds * G_TIME_SPAN_SECOND);
+  self->redis_seconds = limits.redis_seconds;
   self->redis = redis_url != NULL ? dba_redis_new (redis_url) : NULL;
   self->path = g_strdup (path);
   g_mutex_init (&self->lock);
@@ -185,7 +185,7 @@ save_to (DbaSchemaCache *self, DbaTier tier, GPtrArray *entries, gboolean replac
   sealed = g_ptr_array_copy (entries, dup_sealed, NULL);
   g_ptr_array_set_free_func (sealed, dba_cache_entry_free);
   if (tier == DBA_TIER_REDIS)
-    dba_redis_save (self->redis, sealed, REDIS_SECONDS, cancellable, &error);
+    dba_redis_save (self->redis, sealed, self->redis_seconds, cancellable, &error);
   else
     dba_cache_file_save (self->path, sealed, replace, MAX_FILE_BYTES, &error);
   note_outcome (self, tier, error);

@@ -7,9 +7,18 @@
  * who can reach the server, so its reader must be safe with any bytes. */
 typedef struct _DbaSchemaCache DbaSchemaCache;
 
+typedef struct
+{
+  guint memory_items;
+  guint memory_seconds;
+  guint redis_seconds;
+} DbaCacheLimits;
+
+#define DBA_DEFAULT_CACHE_LIMITS ((DbaCacheLimits){ 500, 1800, 3600 })
+
 /* Does no I/O. @partition is any text, which is hashed. @path and @redis_url may be NULL. */
 DbaSchemaCache *dba_schema_cache_new (const char *partition, const char *path,
-                                      const char *redis_url);
+                                      const char *redis_url, DbaCacheLimits limits);
 DbaSchemaCache *dba_schema_cache_ref (DbaSchemaCache *self);
 void dba_schema_cache_unref (DbaSchemaCache *self);
 

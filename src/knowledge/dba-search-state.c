@@ -13,6 +13,7 @@ typedef struct
 
   DbaSchemaCache *cache;
   char *partition, *redis_url; /* that it was made for */
+  DbaCacheLimits limits;       /* likewise */
   DbaSearchIndex *index;
 
   char *failed_model;
@@ -90,10 +91,14 @@ dba_search_state_dup_cache (DbaGuard *guard)
   State *self = get_state (guard);
   g_autofree char *partition = dup_partition (guard);
   g_autofree char *url = self->source != NULL ? self->source->dup_redis_url (self->owner) : NULL;
+  DbaCacheLimits limits = self->source != NULL && self->source->get_cache_limits != NULL
+                              ? self->source->get_cache_limits (self->owner)
+                              : DBA_DEFAULT_CACHE_LIMITS;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   if (self->cache == NULL || !g_str_equal (partition, self->partition)
-      || g_strcmp0 (url, self->redis_url) != 0)
+      || g_strcmp0 (url, self->redis_url) != 0
+      || memcmp (&limits, &self->limits, sizeof limits) != 0)
     {
       g_autofree char *path =
           self->source != NULL ? dba_files_build_cache_path ("search.db") : NULL;
@@ -101,7 +106,8 @@ dba_search_state_dup_cache (DbaGuard *guard)
       g_clear_pointer (&self->cache, dba_schema_cache_unref);
       g_free (self->partition);
       g_free (self->redis_url);
-      self->cache = dba_schema_cache_new (partition, path, url);
+      self->cache = dba_schema_cache_new (partition, path, url, limits);
+      self->limits = limits;
       self->partition = g_steal_pointer (&partition);
       self->redis_url = g_steal_pointer (&url);
     }

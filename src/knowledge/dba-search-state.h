@@ -12,6 +12,8 @@ typedef struct
 
   /* Blocks. NULL without an error means that none is set. */
   DbaModel *(*open_embedder) (GObject *owner, GCancellable *cancellable, GError **error);
+
+  DbaCacheLimits (*get_cache_limits) (GObject *owner); /* optional */
 } DbaSearchSource;
 
 /* For a new guard. It does no I/O. Without it a search uses memory and keywords alone. */

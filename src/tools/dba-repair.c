@@ -14,8 +14,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#define MAX_REPAIRS 3 /* in a turn */
-#define MAX_FAULTS 3  /* names or values looked up for one statement */
+#define DEFAULT_REPAIRS 3 /* in a turn */
+#define MAX_FAULTS 3      /* names or values looked up for one statement */
 #define MAX_SUGGESTIONS 4
 #define MAX_VALUE_BYTES 100
 
@@ -365,7 +365,7 @@ dba_repair_advise (const DbaInvocation *call, const char *sql, const GError *err
   g_autoptr (GString) advice = g_string_new (NULL);
   Repair self = { call, .advice = advice };
 
-  if (call->context->n_repairs >= MAX_REPAIRS
+  if (call->context->n_repairs >= (call->context->max_repairs ?: DEFAULT_REPAIRS)
       || !(g_error_matches (error, DBA_ERROR, DBA_ERROR_QUERY)
            || (rows != NULL && dba_suspect_found_nothing (rows)))
       || (catalog = dba_guard_load_catalog (call->guard, FALSE, call->cancellable, NULL)) == NULL)

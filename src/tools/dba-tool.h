@@ -46,6 +46,7 @@ typedef struct
   const DbaApprover *approver;
   const DbaToolResult *last_rows; /* the newest result that has rows, or NULL */
   guint n_repairs;                /* results of this turn that came with advice */
+  guint max_repairs;              /* that may; 0 for the default */
   guint timeout_ms;               /* for each statement, in place of the default; or 0 */
   const char *forbidding_role;    /* the title of a chosen role that runs no queries, or NULL */
   const DbaReach *reach;          /* NULL for nothing */

@@ -79,6 +79,15 @@ def test_the_two_caps(ask, model):
     assert "data limit" in result["warnings"][0]
 
 
+@pytest.mark.parametrize("setting, hints", [("", 3), ("1", 1), ("4", 4)])
+def test_max_repairs(ask, model, environment, setting, hints):
+    environment["DBAGENT_MAX_REPAIRS"] = setting
+    model.script(*[call("query", sql=f"SELECT totl + {n} FROM orders") for n in range(5)],
+                 say("No."))
+    ask("How much?")
+    assert json.dumps(model.requests[-1]).count("Columns that do exist") == hints
+
+
 def test_max_rounds(ask, model):
     model.script(*[call("list_tables")] * 5)
     assert "2 rounds" in ask("Who?", "--max-rounds", 2, status=1).stderr

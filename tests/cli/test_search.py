@@ -131,6 +131,22 @@ def test_tables_that_are_used_come_first(dbagent, search, shop, model):
     assert search(None, "--scope", "customers,orders")[0] == ["customers", "orders"]
 
 
+@pytest.mark.parametrize("variable, pause, is_kept", [
+    ("NOTHING", 1.2, True), ("DBAGENT_CACHE_ITEMS", 0, False),
+    ("DBAGENT_CACHE_SECONDS", 1.2, False)])
+def test_memory_keeps_what_it_is_told_to(dbagent, shop, model, environment, variable, pause,
+                                         is_kept):
+    environment[variable] = "1"
+    first, other, again = (call("search_tables", query=word) for word in ("total", "name", "total"))
+    again.delay = pause
+    model.script(first, other, again, say("Found."))
+    dbagent("ask", "Where?", "--db", shop, *model.flags)
+
+    store = Path(environment["HOME"], ".local/share/dbagent/store.db")
+    with contextlib.closing(sqlite3.connect(store)) as saved:
+        assert ('"ranking_from":"memory"' in "".join(saved.iterdump())) == is_kept
+
+
 def test_search_spans_the_databases(dbagent, shop, tmp_path):
     change(tmp_path / "depot.db", "CREATE TABLE parcels (order_ref, weight); CREATE TABLE vans (a)")
 
@@ -201,6 +217,12 @@ def test_redis_shares_the_work(dbagent, search, shop, redis, embedder, index_fil
     assert search("purchases")[1]["embeddings"] and embedder.texts == ["purchases"]
     assert search(None)[0][0] == "orders"
     assert "ranking_from" not in search("buyers", "--scope", "customers")[1]
+
+
+def test_redis_keeps_for_as_long_as_it_is_told(search, redis, environment):
+    environment["DBAGENT_REDIS_SECONDS"] = "90000"
+    search("customers")
+    assert 89000 < int(redis.run("TTL", redis.keys("ranking")[0])) <= 90000
 
 
 def test_redis_cannot_widen_the_scope(dbagent, search, shop, redis):

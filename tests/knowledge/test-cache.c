@@ -96,7 +96,8 @@ test_file_is_bounded (void)
 static DbaTier
 find_in (const char *partition, const char *path)
 {
-  g_autoptr (DbaSchemaCache) cache = dba_schema_cache_new (partition, path, NULL);
+  g_autoptr (DbaSchemaCache) cache =
+      dba_schema_cache_new (partition, path, NULL, DBA_DEFAULT_CACHE_LIMITS);
   DbaTier tier = DBA_TIER_NONE;
   g_autoptr (GBytes) value =
       dba_schema_cache_load_one (cache, DBA_TIER_FILE, "k", "n", &tier, NULL);
@@ -109,7 +110,8 @@ static void
 test_partitions_and_damage (void)
 {
   g_autofree char *path = dba_test_build_scratch_path ("search.db");
-  g_autoptr (DbaSchemaCache) cache = dba_schema_cache_new ("ours", path, NULL);
+  g_autoptr (DbaSchemaCache) cache =
+      dba_schema_cache_new ("ours", path, NULL, DBA_DEFAULT_CACHE_LIMITS);
   g_autoptr (GBytes) value = g_bytes_new_static ("value", 5);
 
   dba_schema_cache_save_one (cache, DBA_TIER_FILE, "k", "n", value, NULL);

@@ -55,6 +55,22 @@ def enter(window, field, text):
     window.type(text)
 
 
+def test_repairs_and_the_cache(launch, user_file):
+    window = launch()
+    page = open_page(window, "Agent")
+    enter(window, window.find("Repair Hints", "spin button", within=page), "5")
+    window.key("Return")
+    wait_saved(window, user_file, {"limits": {"max_repairs": 5}})
+
+    window.point(window.find("Limits", within=page), button=5, clicks=25)
+    window.point(window.find("Search Cache", "label", within=page))
+    window.wait(lambda: window.find("Time in Redis", "spin button", within=page).extents[3] > 0)
+    window.point(window.find("Search Cache", "label", within=page), button=5, clicks=25)
+    enter(window, window.find("Time in Redis", "spin button", within=page), "60")
+    window.key("Return")
+    wait_saved(window, user_file, {"limits": {"max_repairs": 5}, "schema": {"redis_seconds": 60}})
+
+
 def test_edits_reach_the_file_and_the_next_question(launch, shop, model, user_file):
     window = launch("--db", shop, *model.flags)
     page = open_page(window, "Appearance")
