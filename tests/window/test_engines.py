@@ -107,3 +107,12 @@ def test_the_values_of_a_nested_field_are_counted(launch, url):
     window.click("Count Each Value")
     window.find(role="text box", containing='"$customer.home.town"')
     Grid(window, "2 rows")
+
+
+def test_a_parameter_by_name_in_a_filter(launch, url):
+    window = launch("--db", url)
+    window.find("orders", "tree item")
+    window.activate("win.run-sql", "'db.orders.find({_id: {$lte: :last}})'")
+    window.find("Value of :last").set_text("2")
+    window.click("Run")
+    Grid(window, "2 rows")
