@@ -24,16 +24,17 @@ static GPtrArray *
 list_tables (const DbaTopic *topic, const DbaDraftWay *way)
 {
   GPtrArray *tables = g_ptr_array_copy (topic->tables, NULL, NULL);
+  GPtrArray *joins = dba_joins_get_all (topic->joins);
   guint limit = tables->len + (way->is_wide ? MAX_NEIGHBORS : 0);
 
-  for (guint i = 0; i < topic->joins->len && tables->len < limit; i++)
+  for (guint i = 0; i < joins->len && tables->len < limit; i++)
     {
-      const DbaLikelyJoin *join = &g_array_index (topic->joins, DbaLikelyJoin, i);
+      const DbaJoin *join = joins->pdata[i];
       const DbaTable *other = g_ptr_array_find (topic->tables, join->table, NULL)    ? join->target
                               : g_ptr_array_find (topic->tables, join->target, NULL) ? join->table
                                                                                      : NULL;
 
-      if (other != NULL && !g_ptr_array_find (tables, other, NULL))
+      if (other != NULL && join->column != NULL && !g_ptr_array_find (tables, other, NULL))
         g_ptr_array_add (tables, (gpointer) other);
     }
 
@@ -56,9 +57,11 @@ is_among (const char *schema, const char *name, gpointer data)
 static void
 append_guessed_joins (GString *text, const DbaTopic *topic, GPtrArray *tables)
 {
-  for (guint i = 0; i < topic->joins->len; i++)
+  GPtrArray *joins = dba_joins_get_all (topic->joins);
+
+  for (guint i = 0; i < joins->len; i++)
     {
-      const DbaLikelyJoin *join = &g_array_index (topic->joins, DbaLikelyJoin, i);
+      const DbaJoin *join = joins->pdata[i];
 
       if (join->table->foreign_keys->len > 0 || !g_ptr_array_find (tables, join->table, NULL)
           || !g_ptr_array_find (tables, join->target, NULL))

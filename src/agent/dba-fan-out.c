@@ -4,7 +4,7 @@
 
 #include "agent/dba-fan-out.h"
 
-#include "knowledge/dba-likely-joins.h"
+#include "knowledge/dba-joins.h"
 #include "knowledge/dba-name-words.h"
 #include "sql/dba-select-shape.h"
 #include "sql/dba-words.h"
@@ -27,7 +27,7 @@ typedef struct
 {
   DbaCatalog *catalog;
   const DbaTokens *tokens;
-  GArray **likely_joins; /* found when they are first needed */
+  DbaJoins **joins; /* found when they are first needed */
   DbaSelectShape *shape;
   const DbaTable *tables[MAX_SOURCES]; /* NULL where the source is not in the catalog */
   GArray *equalities;
@@ -219,10 +219,10 @@ is_fixed (const Fixed *fixed, Column column)
   return column.source < 0 || (fixed->single & BIT (column.source)) != 0;
 }
 
-static GArray *
-get_likely_joins (Select *self)
+static DbaJoins *
+get_joins (Select *self)
 {
-  return *self->likely_joins ?: (*self->likely_joins = dba_likely_joins_find (self->catalog));
+  return *self->joins ?: (*self->joins = dba_joins_new (self->catalog));
 }
 
 /* Such as "id", or "order_id" in orders, or what other tables seem to refer to. */
@@ -232,11 +232,11 @@ looks_like_key (Select *self, const DbaTable *table, const char *name)
   g_autofree char *key = dba_name_words_dup_key (name);
   g_autofree char *table_key = dba_name_words_dup_key (table->name);
   g_autofree char *own = g_strconcat (table_key, "id", NULL);
-  GArray *joins = get_likely_joins (self);
+  GPtrArray *joins = dba_joins_get_to (get_joins (self), table);
 
   for (guint i = 0; i < joins->len; i++)
-    if (g_array_index (joins, DbaLikelyJoin, i).target == table
-        && g_str_equal (g_array_index (joins, DbaLikelyJoin, i).target_column, name))
+    if (((DbaJoin *) joins->pdata[i])->key == NULL
+        && g_str_equal (((DbaJoin *) joins->pdata[i])->target_column, name))
       return TRUE;
 
   return g_str_equal (key, "id") || g_str_equal (key, own);
@@ -315,20 +315,9 @@ static gboolean
 is_reference (Select *self, Column column)
 {
   const DbaTable *table = self->tables[column.source];
-  GArray *joins = get_likely_joins (self);
 
-  for (guint i = 0; i < table->foreign_keys->len; i++)
-    if (g_ptr_array_find_with_equal_func (
-            ((DbaForeignKey *) table->foreign_keys->pdata[i])->columns, column.name, g_str_equal,
-            NULL))
-      return TRUE;
-
-  for (guint i = 0; i < joins->len; i++)
-    if (g_array_index (joins, DbaLikelyJoin, i).table == table
-        && g_str_equal (g_array_index (joins, DbaLikelyJoin, i).column, column.name))
-      return TRUE;
-
-  return FALSE;
+  return dba_table_is_foreign_key (table, column.name)
+         || dba_joins_use (get_joins (self), table, column.name);
 }
 
 /* A table with no key of its own and as many rows as its partner adds columns to it, not rows. */
@@ -476,12 +465,12 @@ DbaFanOut *
 dba_fan_out_find (DbaCatalog *catalog, const char *sql)
 {
   g_autoptr (DbaTokens) tokens = dba_tokens_new (catalog->dialect, sql, NULL);
-  g_autoptr (GArray) likely_joins = NULL;
+  g_autoptr (DbaJoins) joins = NULL;
   DbaFanOut *found = NULL;
 
   for (guint at = 0; tokens != NULL && found == NULL && at < tokens->length; at++)
     if (dba_tokens_are (tokens, at, "SELECT"))
-      found = check_select (&(Select){ catalog, tokens, &likely_joins }, at);
+      found = check_select (&(Select){ catalog, tokens, &joins }, at);
 
   return found;
 }

@@ -178,7 +178,7 @@ copy_number_cb (JsonObject *from, const char *name, JsonNode *node, gpointer to)
 static void
 store_sample (JsonArray *stored, const DbaTableSample *sample)
 {
-  g_autoptr (GBytes) bytes = dba_result_serialize (sample->rows, MAX_SAMPLE_BYTES, NULL);
+  g_autoptr (GBytes) bytes = dba_result_serialize (sample->rows, MAX_SAMPLE_BYTES);
   g_autofree char *rows = NULL;
   JsonObject *object = NULL;
 

@@ -4,7 +4,6 @@
 #include "agent/dba-transcript.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
-#include "table/dba-python.h"
 #include "table/dba-row-writer.h"
 
 #include <glib/gi18n.h>
@@ -119,7 +118,7 @@ dba_response_dup_component (const DbaResponse *self, DbaComponents component)
     return g_strchomp (
         dba_result_to_string (self->result->rows, dba_format_find ("markdown"), NULL));
 
-  program = dba_result_to_python (self->result->rows);
+  program = dba_result_to_string (self->result->rows, dba_format_find ("python"), NULL);
   return make_block ("python", program);
 }
 

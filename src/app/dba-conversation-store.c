@@ -148,9 +148,8 @@ write_step (DbaStore *store, const char *id, gint64 position, const DbaStep *ste
   g_autofree char *text = dba_json_object_to_string (object);
   g_autoptr (GBytes) rows = NULL;
 
-  if (step->result != NULL && step->result->rows != NULL
-      && (rows = dba_result_serialize (step->result->rows, MAX_ROW_BYTES, error)) == NULL)
-    return FALSE;
+  if (step->result != NULL && step->result->rows != NULL)
+    rows = dba_result_serialize (step->result->rows, MAX_ROW_BYTES);
 
   return dba_store_change (store, error, "INSERT INTO steps VALUES (?, ?, fold(?), ?, ?)", "sissb",
                            id, position, get_searchable (step), text, rows)

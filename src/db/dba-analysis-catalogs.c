@@ -27,9 +27,8 @@ static gboolean
 has_role (const char *heading, const char *role, const char *column)
 {
   g_autofree char *word = column != NULL ? g_strconcat (role, "=", column, NULL) : g_strdup (role);
-  DbaToken token = { DBA_TOKEN_WORD, word, strlen (word) };
 
-  return dba_token_is_any (&token, heading);
+  return dba_word_is_any (word, heading);
 }
 
 gboolean

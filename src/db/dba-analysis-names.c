@@ -262,13 +262,8 @@ dba_trace_star (DbaAnalysis *analysis, DbaLevel *level, const DbaNode *node, GPt
 static gboolean
 is_call_of (const DbaNode *node, const char *names)
 {
-  DbaToken token = { .kind = DBA_TOKEN_WORD, .start = node->name };
-
-  if (node->kind != DBA_NODE_CALL || node->flags & DBA_NODE_USER_DEFINED)
-    return FALSE;
-
-  token.length = strlen (node->name);
-  return dba_token_is_any (&token, names);
+  return node->kind == DBA_NODE_CALL && !(node->flags & DBA_NODE_USER_DEFINED)
+         && dba_word_is_any (node->name, names);
 }
 
 /* Under a sum, the test of a CASE only chooses rows, as WHERE does. */

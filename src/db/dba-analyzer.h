@@ -65,10 +65,6 @@ struct _DbaAnalyzer
                        const char *const *values, GError **error);
 };
 
-extern const DbaAnalyzer dba_sqlite_analyzer;
-extern const DbaAnalyzer dba_postgres_analyzer;
-extern const DbaAnalyzer dba_mysql_analyzer;
-
 /* For analyzers. */
 
 /* These set DBA_ERROR_REFUSED with a hint, and return FALSE. */

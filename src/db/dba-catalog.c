@@ -256,6 +256,17 @@ dba_catalog_dup_table_name (DbaCatalog *self, const DbaTable *table)
   return dba_sql_quote_table (self->dialect, is_default ? NULL : table->schema, table->name);
 }
 
+gboolean
+dba_table_is_foreign_key (const DbaTable *table, const char *column)
+{
+  for (guint i = 0; i < table->foreign_keys->len; i++)
+    if (g_ptr_array_find_with_equal_func (
+            ((DbaForeignKey *) table->foreign_keys->pdata[i])->columns, column, g_str_equal, NULL))
+      return TRUE;
+
+  return FALSE;
+}
+
 const DbaTableColumn *
 dba_table_get_column (const DbaTable *table, const char *name)
 {

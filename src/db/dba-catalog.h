@@ -111,4 +111,7 @@ DbaCatalog *dba_catalog_filter (DbaCatalog *self, DbaCatalogFilter keep, gpointe
 
 const DbaTableColumn *dba_table_get_column (const DbaTable *table, const char *name);
 
+/* Whether the column is part of a declared one. */
+gboolean dba_table_is_foreign_key (const DbaTable *table, const char *column);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaCatalog, dba_catalog_unref)

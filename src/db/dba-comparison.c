@@ -253,7 +253,8 @@ compare_rows (Contest *self, DbaComparison *comparison, GError **error)
   comparison->n_rows[0] = dba_result_get_n_rows (original);
   comparison->n_rows[1] = dba_result_get_n_rows (rewrite);
   return judge (self, comparison,
-                &(DbaResultPair){ { original, rewrite }, FALSE, self->cancellable }, error);
+                &(DbaResultPair){ { original, rewrite }, FALSE, self->cancellable }, error)
+         && !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
 /* The caches are warm from fetching the rows. Each goes first in every other round, so that neither

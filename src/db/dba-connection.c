@@ -2,8 +2,8 @@
 
 #include "base/dba-task.h"
 #include "db/dba-catalog-loader.h"
+#include "db/dba-connection.h"
 #include "db/dba-engine-parts.h"
-#include "db/dba-schema-changes.h"
 
 #include <glib/gi18n.h>
 
@@ -188,21 +188,19 @@ is_check_due (DbaConnection *self)
 }
 
 gboolean
-dba_schema_has_changed (DbaConnection *connection, GCancellable *cancellable)
+dba_connection_has_new_schema (DbaConnection *self, GCancellable *cancellable)
 {
   g_autoptr (DbaSession) session =
-      is_check_due (connection)
-          ? dba_connection_begin (connection, DBA_SESSION_READ, cancellable, NULL)
-          : NULL;
+      is_check_due (self) ? dba_connection_begin (self, DBA_SESSION_READ, cancellable, NULL) : NULL;
   gint64 start = g_get_monotonic_time ();
   g_autofree char *fingerprint =
       session != NULL ? dba_catalog_load_fingerprint (session, cancellable) : NULL;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&connection->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (session != NULL)
-    connection->next_check = start + FINGERPRINT_SHARE * (g_get_monotonic_time () - start);
+    self->next_check = start + FINGERPRINT_SHARE * (g_get_monotonic_time () - start);
 
-  return fingerprint != NULL && g_strcmp0 (fingerprint, connection->fingerprint) != 0;
+  return fingerprint != NULL && g_strcmp0 (fingerprint, self->fingerprint) != 0;
 }
 
 char *

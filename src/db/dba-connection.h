@@ -24,6 +24,10 @@ gboolean dba_connection_is_in_transaction (DbaConnection *self);
 DbaCatalog *dba_connection_load_catalog (DbaConnection *self, gboolean refresh,
                                          GCancellable *cancellable, GError **error);
 
+/* Whether anyone has changed the structure since the catalog was read, by a fingerprint that costs
+ * far less than reading it. Without a catalog or an answer it says no. */
+gboolean dba_connection_has_new_schema (DbaConnection *self, GCancellable *cancellable);
+
 /* The catalog as last read, or NULL. Does not block. */
 DbaCatalog *dba_connection_dup_catalog (DbaConnection *self);
 

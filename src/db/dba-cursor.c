@@ -14,23 +14,11 @@ struct _DbaCursor
   gint64 ended_at;
 };
 
-static gboolean
-is_any_of (const DbaToken *token, const char *const *words)
-{
-  for (; *words != NULL; words++)
-    if (dba_token_is (token, *words))
-      return TRUE;
-
-  return FALSE;
-}
-
 /* Whether a statement can be cut short without undoing what it was run for. This is no guard: a
  * wrong answer changes only how much is read. */
 static gboolean
 looks_like_read (const DbaDialect *dialect, const char *sql)
 {
-  static const char *const openers[] = { "SELECT", "WITH", "VALUES", "TABLE", "SHOW", "(", NULL };
-  static const char *const writers[] = { "UPDATE", "DELETE", "INTO", NULL };
   gboolean is_first = TRUE;
   DbaLexer lexer;
   DbaToken token;
@@ -43,7 +31,8 @@ looks_like_read (const DbaDialect *dialect, const char *sql)
     {
       if (token.kind == DBA_TOKEN_SPACE || token.kind == DBA_TOKEN_COMMENT)
         continue;
-      if (is_first ? !is_any_of (&token, openers) : is_any_of (&token, writers))
+      if (is_first ? !dba_token_is_any (&token, "SELECT WITH VALUES TABLE SHOW (")
+                   : dba_token_is_any (&token, "UPDATE DELETE INTO"))
         return FALSE;
       is_first = FALSE;
     }
@@ -55,8 +44,6 @@ looks_like_read (const DbaDialect *dialect, const char *sql)
 static gboolean
 may_leave_state (const DbaDialect *dialect, const char *sql)
 {
-  static const char *const stateless[] = { "INSERT", "UPDATE",  "DELETE",   "REPLACE",
-                                           "MERGE",  "EXPLAIN", "DESCRIBE", NULL };
   DbaLexer lexer;
   DbaToken token;
 
@@ -66,7 +53,7 @@ may_leave_state (const DbaDialect *dialect, const char *sql)
   dba_lexer_init (&lexer, dialect, sql, -1);
   while (dba_lexer_next (&lexer, &token))
     if (token.kind != DBA_TOKEN_SPACE && token.kind != DBA_TOKEN_COMMENT)
-      return !is_any_of (&token, stateless);
+      return !dba_token_is_any (&token, "INSERT UPDATE DELETE REPLACE MERGE EXPLAIN DESCRIBE");
 
   return FALSE;
 }

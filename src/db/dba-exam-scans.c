@@ -11,6 +11,7 @@
 
 #include "sql/dba-lexer.h"
 #include "sql/dba-mentions.h"
+#include "sql/dba-words.h"
 
 #define MAX_TABLES 20
 #define MAX_COLUMNS 3
@@ -25,14 +26,6 @@ typedef struct
   DbaExamRow *row;
   GStrv indexable; /* asked for when first needed */
 } Table;
-
-static const DbaToken *
-get_token (GArray *tokens, guint index)
-{
-  static const DbaToken none = { DBA_TOKEN_SPACE, "" };
-
-  return index < tokens->len ? &g_array_index (tokens, DbaToken, index) : &none;
-}
 
 /* MariaDB's list of statements puts a name that is also a keyword in capitals. */
 static gboolean
@@ -107,24 +100,24 @@ static char *
 dup_filtered_column (const DbaDialect *dialect, GArray *tokens, guint index,
                      const DbaMention *mention)
 {
-  const DbaToken *value = get_token (tokens, index + 2);
-  gboolean is_qualified = dba_token_is (get_token (tokens, index - 1), ".");
+  const DbaToken *value = dba_words_get (tokens, index + 2);
+  gboolean is_qualified = dba_words_match (tokens, index - 1, ".");
   g_autofree char *qualifier = NULL;
 
   if (dba_token_is (value, "(") || dba_token_is (value, "ANY"))
-    value = get_token (tokens, index + (dba_token_is (value, "ANY") ? 4 : 3));
-  if (!dba_token_is_name (get_token (tokens, index))
-      || !dba_token_is_any (get_token (tokens, index + 1), "= IN < <= > >= BETWEEN")
-      || !dba_token_is_any (get_token (tokens, index - (is_qualified ? 3 : 1)), "WHERE AND (")
-      || (dba_token_is_name (value) && !dba_token_is (get_token (tokens, index + 3), "(")))
+    value = dba_words_get (tokens, index + (dba_token_is (value, "ANY") ? 4 : 3));
+  if (!dba_token_is_name (dba_words_get (tokens, index))
+      || !dba_words_match (tokens, index + 1, "= IN < <= > >= BETWEEN")
+      || !dba_token_is_any (dba_words_get (tokens, index - (is_qualified ? 3 : 1)), "WHERE AND (")
+      || (dba_token_is_name (value) && !dba_words_match (tokens, index + 3, "(")))
     return NULL;
 
   if (is_qualified)
-    qualifier = dba_token_dup_name (get_token (tokens, index - 2), dialect);
+    qualifier = dba_token_dup_name (dba_words_get (tokens, index - 2), dialect);
   if (is_qualified && !g_str_equal (qualifier, mention->alias ?: mention->name))
     return NULL;
 
-  return dba_token_dup_name (get_token (tokens, index), dialect);
+  return dba_token_dup_name (dba_words_get (tokens, index), dialect);
 }
 
 /* Those compared for equality, and then one range. None where an index could serve already. */
@@ -137,7 +130,7 @@ choose_columns (Table *table, GArray *tokens, const DbaMention *mention)
 
   for (guint i = 0; i < tokens->len; i++)
     {
-      const DbaToken *token = get_token (tokens, i);
+      const DbaToken *token = dba_words_get (tokens, i);
       g_autofree char *name = NULL;
       const char *column = NULL;
 
@@ -157,7 +150,7 @@ choose_columns (Table *table, GArray *tokens, const DbaMention *mention)
 
       if (column == NULL || g_ptr_array_find (columns, column, NULL))
         continue;
-      if (!dba_token_is_any (get_token (tokens, i + 1), "= IN"))
+      if (!dba_words_match (tokens, i + 1, "= IN"))
         range = range ?: column;
       else if (columns->len < MAX_COLUMNS)
         g_ptr_array_add (columns, (gpointer) column);

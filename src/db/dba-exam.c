@@ -351,6 +351,13 @@ run_check (DbaExam *self, GError **error)
       return FALSE;
     }
 
+  if (self->facts == NULL && self->current->rows->len == 0)
+    {
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_QUERY,
+                           _ ("The server tells nothing about itself"));
+      return FALSE;
+    }
+
   if (self->facts == NULL)
     learn_facts (self, self->current->rows->pdata[0]);
 

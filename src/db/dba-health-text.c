@@ -107,16 +107,9 @@ static void
 append_table (GString *text, DbaResult *rows, const char *format)
 {
   guint64 n_rows = dba_result_get_n_rows (rows);
-  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
-  g_autoptr (DbaResult) first =
-      dba_result_new (dba_result_get_columns (rows), dba_result_get_n_columns (rows));
-  g_autofree char *table = NULL;
+  g_autofree char *table =
+      dba_result_head_to_string (rows, dba_format_find (format), NULL, MAX_ROWS);
 
-  for (guint64 row = 0; row < MIN (n_rows, MAX_ROWS); row++)
-    dba_result_append (first, dba_row_reader_get (reader, row), NULL);
-  dba_result_finish (first, DBA_RESULT_COMPLETE, 0);
-
-  table = dba_result_to_string (first, dba_format_find (format), NULL);
   g_string_append (text, table);
   if (n_rows > MAX_ROWS)
     g_string_append_printf (text,

@@ -49,8 +49,8 @@ dba_health_report_free (DbaHealthReport *self)
   g_free (self);
 }
 
-guint
-dba_health_report_count_findings (const DbaHealthReport *self, DbaSeverity severity)
+static guint
+count_findings (const DbaHealthReport *self, DbaSeverity severity)
 {
   guint count = 0;
 
@@ -78,7 +78,7 @@ dba_health_report_dup_summary (const DbaHealthReport *self)
 
   for (DbaSeverity severity = DBA_SEVERITY_CRITICAL; severity > 0; severity--)
     {
-      guint n = dba_health_report_count_findings (self, severity);
+      guint n = count_findings (self, severity);
 
       if (n == 0)
         continue;

@@ -85,7 +85,6 @@ DbaHealthReport *dba_health_examine (DbaConnection *connection, const DbaHealthO
 
 DbaHealthReport *dba_health_report_new (void);
 void dba_health_report_free (DbaHealthReport *self);
-guint dba_health_report_count_findings (const DbaHealthReport *self, DbaSeverity severity);
 guint dba_health_report_count_sections (const DbaHealthReport *self, DbaSectionStatus status);
 
 /* Such as "1 critical problem, 3 suggestions". */

@@ -76,16 +76,6 @@ new_proposal (Adviser *self, DbaIndexSpec *spec)
   return proposal;
 }
 
-static gboolean
-uses_index (const DbaPlan *plan, const char *name)
-{
-  for (guint i = 0; i < plan->nodes->len; i++)
-    if (g_strcmp0 (((DbaPlanNode *) plan->nodes->pdata[i])->index, name) == 0)
-      return TRUE;
-
-  return FALSE;
-}
-
 /* The work of a plan, which may read through the @imagined indexes. */
 static double
 weigh (Adviser *self, const DbaPlan *plan, GPtrArray *imagined)
@@ -139,7 +129,7 @@ evaluate (Adviser *self, DbaIndexProposal *proposal, GError **error)
 
   proposal->evidence = self->advice->evidence;
   proposal->before = weigh (self, self->advice->plan, NULL);
-  proposal->used = proposal->plan != NULL && uses_index (proposal->plan, spec->name);
+  proposal->used = proposal->plan != NULL && dba_plan_uses_index (proposal->plan, spec->name);
   proposal->helps = (proposal->plan == NULL || proposal->used) && proposal->covered_by == NULL
                     && is_gain (self, proposal->before, proposal->after);
   return !g_cancellable_set_error_if_cancelled (self->lab->cancellable, error);
@@ -289,8 +279,8 @@ find_companion (Adviser *self, GPtrArray *tried, DbaIndexProposal *first, double
 
       if (other != first)
         plan = try_out (self, other->spec, first->spec, &work, &size_bytes, NULL);
-      if (plan != NULL && uses_index (plan, first->spec->name)
-          && uses_index (plan, other->spec->name) && is_gain (self, *least, work))
+      if (plan != NULL && dba_plan_uses_index (plan, first->spec->name)
+          && dba_plan_uses_index (plan, other->spec->name) && is_gain (self, *least, work))
         {
           companion = other;
           *least = work;

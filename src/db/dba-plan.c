@@ -106,9 +106,10 @@ dba_plan_uses_index (const DbaPlan *self, const char *name)
 {
   for (guint i = 0; i < self->nodes->len; i++)
     {
-      const DbaPlanNode *node = self->nodes->pdata[i];
+      const char *index = ((DbaPlanNode *) self->nodes->pdata[i])->index ?: "";
+      g_auto (GStrv) merged = g_strsplit_set (index, ", ", -1);
 
-      if (node->index != NULL && strstr (node->index, name) != NULL)
+      if (g_str_equal (index, name) || g_strv_contains ((const char *const *) merged, name))
         return TRUE;
     }
 

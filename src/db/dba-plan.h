@@ -131,7 +131,7 @@ DbaPlanNode *dba_plan_get_root (const DbaPlan *self);
 /* The operation and what it works on, such as "Index Scan on orders o using orders_pkey". */
 char *dba_plan_node_dup_title (const DbaPlanNode *node);
 
-/* Whether a node reads through an index whose name holds @name. */
+/* Whether a node reads through the index of that name, alone or merged with others. */
 gboolean dba_plan_uses_index (const DbaPlan *self, const char *name);
 
 /* A stable word for scripts, such as "full_scan"; and a translated heading. */

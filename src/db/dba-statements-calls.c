@@ -6,14 +6,6 @@
 /* Holds a statement's calls against its engine's list of functions. */
 
 static gboolean
-says (const char *heading, const char *word)
-{
-  DbaToken token = { DBA_TOKEN_WORD, word, strlen (word) };
-
-  return heading != NULL && dba_token_is_any (&token, heading);
-}
-
-static gboolean
 check_call (const DbaStatementRules *rules, DbaNode *call, GError **error)
 {
   g_autofree char *name = call->schema != NULL ? g_strconcat (call->schema, ".", call->name, NULL)
@@ -23,19 +15,19 @@ check_call (const DbaStatementRules *rules, DbaNode *call, GError **error)
   if (heading == NULL && rules->classify != NULL)
     heading = rules->classify (call);
 
-  if (call->flags & DBA_NODE_GIVES_ROWS && !says (heading, "rows"))
+  if (call->flags & DBA_NODE_GIVES_ROWS && !dba_word_is_any ("rows", heading))
     return dba_analysis_refuse (
         error, _ ("Read the tables of this database by their names."),
         _ ("The table function %s() could reach beyond the tables in scope"), name);
-  if (heading == NULL || *call->name == '\0' || says (heading, "effects")
+  if (heading == NULL || *call->name == '\0' || dba_word_is_any ("effects", heading)
       || (call->flags & DBA_NODE_LOOSE && !rules->quotes_builtins))
     return dba_analysis_refuse_function (name, error);
 
-  if (says (heading, "names-table"))
+  if (dba_word_is_any ("names-table", heading))
     call->flags |= DBA_NODE_NAMES_TABLE;
-  if (says (heading, "lists"))
+  if (dba_word_is_any ("lists", heading))
     call->flags |= DBA_NODE_LISTS_ALL;
-  if (says (heading, "counts"))
+  if (dba_word_is_any ("counts", heading))
     dba_node_wrap (call, 0, DBA_NODE_FILTER);
 
   return TRUE;
@@ -69,7 +61,7 @@ dba_statements_check_own_calls (const DbaStatementRules *rules, const DbaTokens 
         continue;
 
       name = dba_token_dup_name (token, tokens->dialect);
-      if (says (dba_analysis_look_up (rules->functions, name), "effects"))
+      if (dba_word_is_any ("effects", dba_analysis_look_up (rules->functions, name)))
         return dba_analysis_refuse_function (name, error);
     }
 

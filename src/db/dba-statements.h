@@ -3,14 +3,6 @@
 #include "db/dba-analyzer.h"
 #include "sql/dba-parser.h"
 
-/* What begins a statement in T-SQL, or reaches out of the server or takes a lock within one. */
-#define DBA_TSQL_STATEMENT_WORDS                                                                   \
-  "ADD ALTER BACKUP BEGIN BULK CHECKPOINT COMMIT CREATE DBCC DEALLOCATE DECLARE DELETE DENY DROP " \
-  "DUMP EXEC EXECUTE GOTO GRANT HOLDLOCK INSERT INTO KILL LINENO MERGE OPENDATASOURCE OPENQUERY "  \
-  "OPENROWSET PRINT RAISERROR READTEXT RECONFIGURE RESTORE REVERT REVOKE ROLLBACK SAVE SET "       \
-  "SETUSER SHUTDOWN TABLOCKX TRIGGER TRUNCATE UPDATE UPDATETEXT UPDLOCK USE WAITFOR WRITETEXT "    \
-  "XLOCK"
-
 /* Which statements and functions the guard lets through, for the dialects with a strict grammar.
  *
  * The agent's statement must be parsed to its end, and call only listed functions. A person's read

@@ -1,8 +1,7 @@
 #include "guard/dba-combination.h"
 
 #include "base/dba-error.h"
-#include "engines/sqlite/dba-sqlite-copy.h"
-#include "engines/sqlite/dba-sqlite-memory.h"
+#include "engines/dba-scratch.h"
 #include "guard/dba-passage.h"
 
 #include <glib/gi18n.h>
@@ -37,7 +36,7 @@ inherit_masks (Inheritance *self, const DbaInput *input, DbaPassage *passage)
 {
   const DbaColumn *columns = dba_result_get_columns (input->rows);
   guint n_columns = dba_result_get_n_columns (input->rows);
-  g_auto (GStrv) names = dba_sqlite_copy_dup_names (input->rows);
+  g_auto (GStrv) names = dba_scratch_dup_names (input->rows);
   gboolean shows_all = passage->policy->exposure == DBA_EXPOSURE_ALL_ROWS;
 
   if (!shows_all)
@@ -114,10 +113,10 @@ dba_combination_new (const DbaInput *inputs, guint n_inputs, GString *notes,
     if (!check_whole (&inputs[i], error) || !inherit (&inheritance, &inputs[i], cancellable, error))
       return NULL;
 
-  if ((memory = dba_sqlite_memory_new (cancellable, error)) == NULL)
+  if ((memory = dba_scratch_new (cancellable, error)) == NULL)
     return NULL;
   for (guint i = 0; i < n_inputs; i++)
-    if (!dba_sqlite_copy_rows (memory, inputs[i].table, inputs[i].rows, notes, cancellable, error))
+    if (!dba_scratch_copy_rows (memory, inputs[i].table, inputs[i].rows, notes, cancellable, error))
       return NULL;
 
   policy->masked = g_strv_builder_end (masked);

@@ -25,8 +25,7 @@ begin_snapshot (DbaPassage *passage, GError **error)
 static DbaComparison *
 compare (DbaPassage **passages, const DbaCompareRequest *request, guint *culprit, GError **error)
 {
-  const DbaEngine *engine =
-      dba_connection_get_engine (dba_guard_get_connection (passages[0]->guard));
+  const DbaEngine *engine = dba_guard_get_engine (passages[0]->guard);
   g_autoptr (DbaSession) session = NULL;
   DbaStatement statements[2];
 
@@ -47,8 +46,7 @@ compare (DbaPassage **passages, const DbaCompareRequest *request, guint *culprit
         return NULL;
 
       dba_passage_release (passages[i]);
-      dba_passage_log (passages[i], request->by_person ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ, -1,
-                       _ ("Run several times, to compare a rewrite"), NULL);
+      dba_passage_log_start (passages[i], _ ("Run several times, to compare a rewrite"));
       statements[i] =
           (DbaStatement){ passages[i]->sql,
                           .timeout_ms = passages[i]->policy->timeout_ms ?: request->timeout_ms };

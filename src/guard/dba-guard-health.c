@@ -101,7 +101,7 @@ sort_names (Sieve *sieve, DbaCatalog *whole)
 static DbaPassage *
 new_passage (DbaGuard *self, DbaIntent intent, gboolean deep, GCancellable *cancellable)
 {
-  const DbaDoctor *doctor = dba_connection_get_engine (dba_guard_get_connection (self))->doctor;
+  const DbaDoctor *doctor = dba_guard_get_engine (self)->doctor;
   g_autoptr (GString) sql = g_string_new ("-- Health checks:");
 
   for (const DbaCheck *check = doctor != NULL ? doctor->checks : NULL;
@@ -116,14 +116,14 @@ static DbaHealthReport *
 examine (DbaPassage *passage, const DbaHealthOptions *options, const DbaHealthCensor *censor,
          GError **error)
 {
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (passage->guard));
+  const DbaEngine *engine = dba_guard_get_engine (passage->guard);
   DbaHealthOptions timed = *options;
 
   if (!dba_engine_require (engine, engine->doctor != NULL, _ ("A health report"), error))
     return NULL;
 
   timed.timeout_ms = passage->policy->timeout_ms ?: options->timeout_ms;
-  dba_passage_log (passage, censor != NULL ? DBA_AUDIT_READ : DBA_AUDIT_STATEMENT, -1, NULL, NULL);
+  dba_passage_log_start (passage, NULL);
 
   return dba_health_examine (dba_guard_get_connection (passage->guard), &timed, censor,
                              passage->cancellable, error);
@@ -141,7 +141,7 @@ examine_for_model (DbaPassage *passage, const DbaHealthOptions *options, GError 
   Sieve sieve = { dba_connection_get_engine (connection)->dialect, NULL, allowed, barred };
   DbaHealthCensor censor = { NULL, dup_statement_cb, &sieve };
 
-  if (policy->scope != NULL && policy->scope[0] != NULL)
+  if (dba_scope_is_set (policy))
     {
       scoped = dba_guard_load_catalog (passage->guard, FALSE, passage->cancellable, error);
       if (scoped != NULL)
@@ -174,18 +174,6 @@ admit (DbaPassage *passage, const DbaApprover *approver, GError **error)
   return TRUE;
 }
 
-static DbaHealthReport *
-finish (DbaPassage *passage, DbaHealthReport *report, GError *failure, GError **error)
-{
-  if (report == NULL)
-    {
-      dba_passage_log_error (passage, failure);
-      g_propagate_error (error, failure);
-    }
-
-  return report;
-}
-
 DbaHealthReport *
 dba_guard_check_health (DbaGuard *self, const DbaHealthOptions *options,
                         const DbaApprover *approver, GCancellable *cancellable, GError **error)
@@ -197,7 +185,10 @@ dba_guard_check_health (DbaGuard *self, const DbaHealthOptions *options,
   if (admit (passage, approver, &failure))
     report = examine_for_model (passage, options, &failure);
 
-  return finish (passage, report, failure, error);
+  if (report == NULL)
+    dba_passage_fail (passage, failure, error);
+
+  return report;
 }
 
 DbaHealthReport *
@@ -209,5 +200,8 @@ dba_guard_check_own_health (DbaGuard *self, const DbaHealthOptions *options,
   GError *failure = NULL;
   DbaHealthReport *report = examine (passage, options, NULL, &failure);
 
-  return finish (passage, report, failure, error);
+  if (report == NULL)
+    dba_passage_fail (passage, failure, error);
+
+  return report;
 }

@@ -30,12 +30,6 @@ typedef struct
   DbaPassage *running;   /* whichever of those a failure would be about */
 } Job;
 
-static const DbaEngine *
-get_engine (Job *self)
-{
-  return dba_connection_get_engine (dba_guard_get_connection (self->guard));
-}
-
 static DbaPassage *
 new_passage (Job *self, const char *sql)
 {
@@ -122,7 +116,7 @@ check_probe (Job *self, const DbaIndexSpec *spec, GError **error)
 static DbaIndexSpec *
 vet_index (Job *self, GError **error)
 {
-  const DbaIndexGrammar *grammar = &get_engine (self)->indexer->grammar;
+  const DbaIndexGrammar *grammar = &dba_guard_get_engine (self->guard)->indexer->grammar;
   g_autoptr (DbaIndexSpec) spec = dba_index_spec_parse (grammar, self->statement->sql, error);
   g_autoptr (GError) failure = NULL;
 
@@ -163,8 +157,7 @@ admit_query (Job *self, GError **error)
       || !check_is_query (self->query->tokens, error))
     return NULL;
 
-  dba_passage_log (self->query, self->request->by_person ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ, -1,
-                   _ ("Planned, to try an index"), NULL);
+  dba_passage_log_start (self->query, _ ("Planned, to try an index"));
   return g_steal_pointer (&self->query->session);
 }
 
@@ -174,7 +167,7 @@ advise (Job *self, GError **error)
   g_autoptr (DbaIndexSpec) spec = NULL;
   g_autoptr (DbaSession) session = NULL;
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->guard);
-  DbaIndexLab lab = { get_engine (self), .cancellable = self->cancellable };
+  DbaIndexLab lab = { dba_guard_get_engine (self->guard), .cancellable = self->cancellable };
 
   if (!dba_engine_require (lab.engine, lab.engine->indexer != NULL, _ ("Index advice"), error)
       || !load_catalogs (self, error)
@@ -255,8 +248,7 @@ measure (Job *self, DbaIndexStage stage, DbaMeasurement *measurement)
 
   if (dba_passage_check (self->query, DBA_SESSION_READ, &failure))
     {
-      dba_passage_log (self->query, self->request->by_person ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ,
-                       -1, _ ("Run several times, to measure an index"), NULL);
+      dba_passage_log_start (self->query, _ ("Run several times, to measure an index"));
       is_quick = time_query (self, &measurement->timing) && measurement->timing.n_runs > 1;
     }
 
@@ -265,8 +257,8 @@ measure (Job *self, DbaIndexStage stage, DbaMeasurement *measurement)
     {
       query = get_query (self);
       measurement->plan =
-          dba_planner_explain (get_engine (self), self->query->session, self->catalog, &query,
-                               is_quick, self->cancellable, &failure);
+          dba_planner_explain (dba_guard_get_engine (self->guard), self->query->session,
+                               self->catalog, &query, is_quick, self->cancellable, &failure);
     }
   dba_passage_release (self->query);
 }
@@ -322,7 +314,7 @@ build (Job *self, const DbaIndexProposal *proposal, DbaIndexOutcome *outcome, GE
   enter_stage (self, DBA_INDEX_STAGE_BUILDING);
   order.timeout_ms =
       self->probe->policy->timeout_ms ?: self->request->timeout_ms ?: DBA_DEFAULT_TIMEOUT_MS;
-  outcome->built = get_engine (self)->indexer->build (&order, error);
+  outcome->built = dba_guard_get_engine (self->guard)->indexer->build (&order, error);
   outcome->build_us = g_get_monotonic_time () - start;
   if (outcome->built)
     dba_passage_log (self->statement, DBA_AUDIT_COMMITTED, -1, NULL, NULL);

@@ -7,9 +7,6 @@
 /* Indexes, through a guard. These block, on any thread. For the agent, the errors are fit for the
  * model, and the plans are not: see dba_guard_mask_plan(). */
 
-/* "off", "dry-run" or "on". Anything else, NULL too, is off. */
-DbaDdlMode dba_ddl_mode_from_name (const char *name);
-
 typedef enum
 {
   DBA_INDEX_STAGE_CHECKING,

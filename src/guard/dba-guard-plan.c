@@ -22,17 +22,11 @@ dba_explanation_free (DbaExplanation *self)
   g_free (self);
 }
 
-static const DbaEngine *
-get_engine (DbaGuard *guard)
-{
-  return dba_connection_get_engine (dba_guard_get_connection (guard));
-}
-
 /* What is dropped never runs, and what is left is checked like any statement. */
 static const char *
 skip_explain (DbaGuard *guard, const char *sql)
 {
-  g_autoptr (DbaTokens) tokens = dba_tokens_new (get_engine (guard)->dialect, sql, NULL);
+  g_autoptr (DbaTokens) tokens = dba_tokens_new (dba_guard_get_engine (guard)->dialect, sql, NULL);
 
   if (tokens == NULL || !dba_dialect_is_sql (tokens->dialect)
       || !dba_tokens_are (tokens, 0, "EXPLAIN ANALYZE DESCRIBE DESC"))
@@ -99,15 +93,13 @@ static DbaPlan *
 explain (DbaPassage *passage, DbaCatalog *catalog, DbaStatement statement, gboolean analyze,
          GError **error)
 {
-  const DbaEngine *engine = get_engine (passage->guard);
+  const DbaEngine *engine = dba_guard_get_engine (passage->guard);
   DbaPlan *plan = NULL;
 
   if (!dba_engine_require (engine, engine->planner != NULL, _ ("A plan"), error))
     return NULL;
 
-  dba_passage_log (passage,
-                   passage->intent == DBA_INTENT_OWN_READ ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ,
-                   -1, analyze ? "EXPLAIN ANALYZE" : "EXPLAIN", NULL);
+  dba_passage_log_start (passage, analyze ? "EXPLAIN ANALYZE" : "EXPLAIN");
   statement.sql = passage->sql;
   plan = dba_planner_explain (engine, passage->session, catalog, &statement, analyze,
                               passage->cancellable, error);
@@ -164,8 +156,7 @@ dba_guard_explain (DbaGuard *self, const DbaGuardRequest *request, gboolean anal
         return g_steal_pointer (&explanation);
     }
 
-  dba_passage_log_error (passage, failure);
-  g_propagate_error (error, failure);
+  dba_passage_fail (passage, failure, error);
   return NULL;
 }
 
@@ -184,7 +175,7 @@ static gboolean
 admit_own (DbaPassage *passage, gboolean analyze, GError **error)
 {
   g_autoptr (DbaTokens) tokens =
-      dba_tokens_new (get_engine (passage->guard)->dialect, passage->sql, error);
+      dba_tokens_new (dba_guard_get_engine (passage->guard)->dialect, passage->sql, error);
 
   if (tokens == NULL)
     return FALSE;
@@ -221,10 +212,7 @@ dba_guard_explain_own (DbaGuard *self, const DbaStatement *statement, gboolean a
   if (admit_own (passage, analyze, &failure))
     plan = explain (passage, catalog, timed, analyze, &failure);
   if (plan == NULL)
-    {
-      dba_passage_log_error (passage, failure);
-      g_propagate_error (error, failure);
-    }
+    dba_passage_fail (passage, failure, error);
 
   return plan;
 }

@@ -11,16 +11,10 @@
 
 #include <glib/gi18n.h>
 
-static const DbaEngine *
-get_engine (DbaGuard *guard)
-{
-  return dba_connection_get_engine (dba_guard_get_connection (guard));
-}
-
 gboolean
 dba_guard_has_procedures (DbaGuard *self)
 {
-  return get_engine (self)->analyzer->build_call != NULL;
+  return dba_guard_get_engine (self)->analyzer->build_call != NULL;
 }
 
 static gboolean
@@ -31,7 +25,7 @@ check_permission (DbaGuard *guard, GError **error)
   if (!dba_guard_has_procedures (guard))
     return dba_analysis_refuse (error, _ ("The person can run it in the editor."),
                                 _ ("The agent runs no procedures on %s"),
-                                get_engine (guard)->title);
+                                dba_guard_get_engine (guard)->title);
 
   return policy->allow_writes
          || dba_analysis_refuse (error,
@@ -106,8 +100,8 @@ build_statement (DbaGuard *guard, const DbaProcedureCall *call, GCancellable *ca
         return NULL;
     }
 
-  return get_engine (guard)->analyzer->build_call (procedure, call->names,
-                                                   (const char *const *) values, error);
+  return dba_guard_get_engine (guard)->analyzer->build_call (procedure, call->names,
+                                                             (const char *const *) values, error);
 }
 
 /* The policy may change while the person thinks. */
@@ -119,7 +113,6 @@ obtain_approval (DbaPassage *passage, const DbaProcedureCall *call, const DbaApp
       dba_approval_new (DBA_APPROVAL_WRITE, dba_guard_get_name (passage->guard), passage->sql);
   g_autofree char *again = NULL;
 
-  approval->n_rows = -1;
   dba_approval_warn (approval, _ ("A procedure can read and change any table, in scope or not, and "
                                   "can commit by itself."));
   if (!dba_passage_ask (passage, approver, approval, NULL, error)
@@ -160,19 +153,15 @@ run (DbaPassage *passage, guint64 limit, GError **error)
 static void
 hide_error (DbaPassage *passage, GError **error)
 {
-  g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
-
   if (!g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY)
       || passage->policy->exposure == DBA_EXPOSURE_ALL_ROWS
-      || get_engine (passage->guard)->analyzer->error_is_plain (*error))
+      || dba_guard_get_engine (passage->guard)->analyzer->error_is_plain (*error))
     return;
 
-  g_clear_error (error);
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_QUERY,
-                       _ ("The procedure failed. The engine's message is withheld, as it may quote "
-                          "data that is hidden from the model"));
-  dba_error_set_details (error, code, 0);
-  dba_error_set_hint (error, _ ("In the editor, the person sees the whole message."));
+  dba_error_withhold (error,
+                      _ ("The procedure failed. The engine's message is withheld, as it may quote "
+                         "data that is hidden from the model"),
+                      _ ("In the editor, the person sees the whole message."));
 }
 
 static gboolean
@@ -235,8 +224,7 @@ dba_guard_call_procedure (DbaGuard *self, const DbaProcedureCall *call,
   if (reading == NULL)
     {
       hide_error (passage, &failure);
-      dba_passage_log_error (passage, failure);
-      g_propagate_error (error, failure);
+      dba_passage_fail (passage, failure, error);
       return NULL;
     }
 

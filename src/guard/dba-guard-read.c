@@ -25,10 +25,7 @@ list_masked (DbaPassage *passage)
   if (passage->policy->exposure != DBA_EXPOSURE_MASKED_ROWS)
     return NULL;
 
-  dba_passage_release (passage);
-  dba_passage_sample (passage);
-  return dba_findings_list_masked (dba_guard_get_findings (passage->guard), passage->policy,
-                                   passage->analysis->reads);
+  return dba_passage_list_masked (passage, passage->analysis->reads);
 }
 
 static DbaApproval *
@@ -153,7 +150,7 @@ read_rows (DbaPassage *passage, const DbaGuardRequest *request, GError **error)
   if (!admit (passage, request, &unmasked, error))
     return NULL;
 
-  dba_passage_log (passage, DBA_AUDIT_READ, -1, NULL, NULL);
+  dba_passage_log_start (passage, NULL);
   reading->sql = g_strdup (passage->sql);
   reading->rows = dba_passage_fetch (passage, request->data_limit, error);
   if (reading->rows == NULL)
@@ -184,10 +181,7 @@ dba_guard_read (DbaGuard *self, const DbaGuardRequest *request, GCancellable *ca
   passage->n_parameters = request->n_parameters;
   reading = read_rows (passage, request, &failure);
   if (reading == NULL)
-    {
-      dba_passage_log_error (passage, failure);
-      g_propagate_error (error, failure);
-    }
+    dba_passage_fail (passage, failure, error);
 
   return reading;
 }
@@ -208,7 +202,7 @@ admit_own (DbaPassage *passage, GError **error)
 
   if (dba_passage_check (passage, DBA_SESSION_READ, error))
     {
-      dba_passage_log (passage, DBA_AUDIT_STATEMENT, -1, NULL, NULL);
+      dba_passage_log_start (passage, NULL);
       return TRUE;
     }
 
@@ -239,7 +233,6 @@ dba_guard_execute_own (DbaGuard *self, const DbaStatement *statement, GCancellab
 
   if (passage->analysis != NULL)
     dba_passage_explain_error (passage, &failure);
-  dba_passage_log_error (passage, failure);
-  g_propagate_error (error, failure);
+  dba_passage_fail (passage, failure, error);
   return NULL;
 }

@@ -14,18 +14,15 @@ void
 dba_guard_withhold_error (DbaGuard *self, GError **error)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self);
-  g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
 
   if (!g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY)
-      || (policy->exposure == DBA_EXPOSURE_ALL_ROWS && (policy->scope == NULL || !*policy->scope)))
+      || (policy->exposure == DBA_EXPOSURE_ALL_ROWS && !dba_scope_is_set (policy)))
     return;
 
-  g_clear_error (error);
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_QUERY,
-                       _ ("The database refused it, and nothing was changed. Its message is "
-                          "withheld, as it may quote what is hidden from the model"));
-  dba_error_set_details (error, code, 0);
-  dba_error_set_hint (error, _ ("The person finds the whole message in the audit log."));
+  dba_error_withhold (error,
+                      _ ("The database refused it, and nothing was changed. Its message is "
+                         "withheld, as it may quote what is hidden from the model"),
+                      _ ("The person finds the whole message in the audit log."));
 }
 
 static DbaPassage *
@@ -34,14 +31,6 @@ new_passage (DbaGuard *self, const DbaOutputRequest *request, const char *sql,
 {
   return dba_passage_new (self, request->by_person ? DBA_INTENT_OWN_READ : DBA_INTENT_READ, sql,
                           cancellable);
-}
-
-static void
-log_start (DbaPassage *passage, const char *detail)
-{
-  dba_passage_log (passage,
-                   passage->intent == DBA_INTENT_OWN_READ ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ,
-                   -1, detail, NULL);
 }
 
 static DbaPendingFile *
@@ -63,7 +52,7 @@ begin_file (DbaPassage *passage, const DbaOutputRequest *request, GError **error
       return NULL;
     }
 
-  log_start (passage, detail);
+  dba_passage_log_start (passage, detail);
   return dba_pending_file_new (request->path, request->replaces, error);
 }
 
@@ -119,7 +108,7 @@ back_up (DbaPassage *passage, const DbaOutputRequest *request, GError **error)
 
   if (archiver->place == DBA_BACKUP_ON_SERVER)
     {
-      log_start (passage, name);
+      dba_passage_log_start (passage, name);
       backup.path = name;
       if (archiver->run (&backup, error))
         return backup.server_path ?: g_steal_pointer (&name);

@@ -4,7 +4,6 @@
 #include "base/dba-spelling.h"
 #include "db/dba-analyzer.h"
 #include "guard/dba-passage.h"
-#include "guard/dba-scope.h"
 #include "sql/dba-quote.h"
 
 #include <glib/gi18n.h>
@@ -92,19 +91,11 @@ static gboolean
 judge (DbaPassage *passage, gboolean by_person, DbaSessionMode mode, GError **error)
 {
   DbaConnection *connection = dba_guard_get_connection (passage->guard);
-  g_autoptr (DbaScope) scope = by_person ? NULL : dba_scope_new (passage->policy, connection);
-
-  g_clear_pointer (&passage->analysis, dba_analysis_free);
-  passage->analysis = dba_analysis_new (dba_connection_get_engine (connection), passage->intent);
-  passage->analysis->in_scope = scope != NULL ? dba_scope_has : NULL;
-  passage->analysis->scope_data = scope;
 
   dba_passage_release (passage);
   passage->session = dba_connection_begin (connection, mode, passage->cancellable, error);
 
-  return passage->session != NULL
-         && dba_analysis_run (passage->analysis, passage->session, passage->tokens,
-                              passage->cancellable, error);
+  return passage->session != NULL && dba_passage_analyze (passage, !by_person, error);
 }
 
 static guint
@@ -196,8 +187,7 @@ check (DbaPassage *passage, gboolean by_person, GError **error)
 static gboolean
 validate (DbaPassage *given, GError **error)
 {
-  const DbaDialect *dialect =
-      dba_connection_get_engine (dba_guard_get_connection (given->guard))->dialect;
+  const DbaDialect *dialect = dba_guard_get_engine (given->guard)->dialect;
   g_autoptr (DbaTokens) tokens = dba_tokens_new (dialect, given->sql, error);
   guint verb = tokens != NULL ? dba_tokens_find_verb (tokens, 0) : 0;
   g_autoptr (DbaPassage) passage = NULL;

@@ -126,9 +126,7 @@ warn_of_copying (DbaApproval *approval, DbaPassage *passage)
   if (passage->policy->exposure != DBA_EXPOSURE_MASKED_ROWS || g_hash_table_size (stored) == 0)
     return;
 
-  dba_passage_sample (passage);
-  masked =
-      dba_findings_list_masked (dba_guard_get_findings (passage->guard), passage->policy, stored);
+  masked = dba_passage_list_masked (passage, stored);
   if (masked != NULL)
     dba_approval_warn (
         approval,
@@ -251,8 +249,7 @@ dba_guard_write (DbaGuard *self, const DbaGuardRequest *request, gint64 *n_affec
 
   if (!write_rows (passage, request->approver, n_affected, &failure))
     {
-      dba_passage_log_error (passage, failure);
-      g_propagate_error (error, failure);
+      dba_passage_fail (passage, failure, error);
       return FALSE;
     }
 

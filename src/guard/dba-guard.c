@@ -90,6 +90,12 @@ dba_guard_get_connection (DbaGuard *self)
   return self->connection;
 }
 
+const DbaEngine *
+dba_guard_get_engine (DbaGuard *self)
+{
+  return dba_connection_get_engine (self->connection);
+}
+
 DbaPolicy *
 dba_guard_dup_policy (DbaGuard *self)
 {
@@ -125,7 +131,7 @@ dba_guard_emit_changed (DbaGuard *self)
 static DbaPassage *
 new_passage_to (DbaGuard *self, const DbaTable *table, GCancellable *cancellable)
 {
-  const DbaDialect *dialect = dba_connection_get_engine (self->connection)->dialect;
+  const DbaDialect *dialect = dba_guard_get_engine (self)->dialect;
   g_autofree char *sql =
       dba_selection_dup_query (&(DbaSelection){ table->schema, table->name }, dialect);
 
@@ -261,13 +267,13 @@ dba_guard_is_masked (DbaGuard *self, const DbaTable *table, const char *column)
 gboolean
 dba_guard_has_accounts (DbaGuard *self)
 {
-  return dba_connection_get_engine (self->connection)->analyzer->append_grants != NULL;
+  return dba_guard_get_engine (self)->analyzer->append_grants != NULL;
 }
 
 gboolean
 dba_guard_check_account_can_write (DbaGuard *self, GCancellable *cancellable, GError **error)
 {
-  const DbaEngine *engine = dba_connection_get_engine (self->connection);
+  const DbaEngine *engine = dba_guard_get_engine (self);
   const char *path = engine->analyzer->can_write_sql;
   g_autoptr (DbaSession) session = NULL;
   g_auto (GStrv) rows = NULL;

@@ -17,7 +17,9 @@ const char *dba_guard_get_audit_path (DbaGuard *self);
 DbaPolicy *dba_guard_dup_policy (DbaGuard *self);
 void dba_guard_set_policy (DbaGuard *self, const DbaPolicy *policy);
 
-/* For what the person does. Tools use it only to learn the engine. */
+const DbaEngine *dba_guard_get_engine (DbaGuard *self);
+
+/* For what the person does. A tool must run nothing through it. */
 DbaConnection *dba_guard_get_connection (DbaGuard *self);
 
 /* The part of the catalog that is in scope, without the views that reach outside it. */

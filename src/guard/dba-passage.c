@@ -2,18 +2,13 @@
 
 #include "base/dba-error.h"
 #include "db/dba-analyzer.h"
+#include "db/dba-driver.h"
 #include "guard/dba-personal.h"
 #include "guard/dba-scope.h"
 #include "sql/dba-redact.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
-
-static const DbaEngine *
-get_engine (DbaPassage *self)
-{
-  return dba_connection_get_engine (dba_guard_get_connection (self->guard));
-}
 
 DbaPassage *
 dba_passage_new (DbaGuard *guard, DbaIntent intent, const char *sql, GCancellable *cancellable)
@@ -52,15 +47,16 @@ dba_passage_free (DbaPassage *self)
   g_free (self);
 }
 
-static gboolean
-analyze (DbaPassage *self, GError **error)
+gboolean
+dba_passage_analyze (DbaPassage *self, gboolean is_scoped, GError **error)
 {
   g_autoptr (DbaScope) scope = NULL;
 
-  if (self->intent != DBA_INTENT_OWN_READ)
+  if (is_scoped)
     scope = dba_scope_new (self->policy, dba_guard_get_connection (self->guard));
 
-  self->analysis = dba_analysis_new (get_engine (self), self->intent);
+  g_clear_pointer (&self->analysis, dba_analysis_free);
+  self->analysis = dba_analysis_new (dba_guard_get_engine (self->guard), self->intent);
   self->analysis->in_scope = scope != NULL ? dba_scope_has : NULL;
   self->analysis->scope_data = scope;
   self->analysis->has_values = self->n_parameters > 0;
@@ -81,17 +77,18 @@ dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **error)
            "or with --allow-writes."),
         _ ("This connection is read-only"));
 
-  if (self->intent == DBA_INTENT_WRITE && get_engine (self)->lacks_transactions)
+  if (self->intent == DBA_INTENT_WRITE && dba_guard_get_engine (self->guard)->lacks_transactions)
     return dba_analysis_refuse (error, _ ("The person can run the statement in the editor."),
                                 _ ("The agent does not write on %s, where nothing can be undone"),
-                                get_engine (self)->title);
+                                dba_guard_get_engine (self->guard)->title);
 
-  self->tokens = dba_tokens_new (get_engine (self)->dialect, self->sql, error);
+  self->tokens = dba_tokens_new (dba_guard_get_engine (self->guard)->dialect, self->sql, error);
   if (self->tokens != NULL)
     self->session = dba_connection_begin (dba_guard_get_connection (self->guard), mode,
                                           self->cancellable, error);
 
-  return self->session != NULL && analyze (self, error);
+  return self->session != NULL
+         && dba_passage_analyze (self, self->intent != DBA_INTENT_OWN_READ, error);
 }
 
 gboolean
@@ -100,9 +97,10 @@ dba_passage_check_in (DbaPassage *self, DbaSession *session, GError **error)
   forget_check (self);
   self->policy = dba_guard_dup_policy (self->guard);
   self->session = dba_session_ref (session);
-  self->tokens = dba_tokens_new (get_engine (self)->dialect, self->sql, error);
+  self->tokens = dba_tokens_new (dba_guard_get_engine (self->guard)->dialect, self->sql, error);
 
-  return self->tokens != NULL && analyze (self, error);
+  return self->tokens != NULL
+         && dba_passage_analyze (self, self->intent != DBA_INTENT_OWN_READ, error);
 }
 
 DbaResult *
@@ -126,13 +124,23 @@ dba_passage_sample (DbaPassage *self)
     dba_guard_emit_changed (self->guard);
 }
 
+char *
+dba_passage_list_masked (DbaPassage *self, GHashTable *origins)
+{
+  dba_passage_release (self);
+  dba_passage_sample (self);
+
+  return dba_findings_list_masked (dba_guard_get_findings (self->guard), self->policy, origins);
+}
+
 gboolean
 dba_passage_log (DbaPassage *self, DbaAuditEvent event, gint64 n_rows, const char *detail,
                  GError **error)
 {
   static int mentioned;
   gsize length = strnlen (self->sql, DBA_MAX_STATEMENT_BYTES);
-  g_autofree char *sql = dba_sql_redact_passwords (get_engine (self)->dialect, self->sql, length);
+  g_autofree char *sql =
+      dba_sql_redact_passwords (dba_guard_get_engine (self->guard)->dialect, self->sql, length);
   const char *path = dba_guard_get_audit_path (self->guard);
   g_autoptr (GError) failure = NULL;
   DbaAuditEntry entry = {
@@ -167,6 +175,20 @@ dba_passage_log_error (DbaPassage *self, const GError *error)
                      NULL);
 }
 
+void
+dba_passage_log_start (DbaPassage *self, const char *detail)
+{
+  dba_passage_log (self, self->intent == DBA_INTENT_OWN_READ ? DBA_AUDIT_STATEMENT : DBA_AUDIT_READ,
+                   -1, detail, NULL);
+}
+
+void
+dba_passage_fail (DbaPassage *self, GError *failure, GError **error)
+{
+  dba_passage_log_error (self, failure);
+  g_propagate_error (error, failure);
+}
+
 gboolean
 dba_passage_ask (DbaPassage *self, const DbaApprover *approver, DbaApproval *approval,
                  char **edited_sql, GError **error)
@@ -197,7 +219,7 @@ dba_passage_ask (DbaPassage *self, const DbaApprover *approver, DbaApproval *app
 void
 dba_passage_explain_error (DbaPassage *self, GError **error)
 {
-  const char *code = get_engine (self)->analyzer->read_only_code;
+  const char *code = dba_guard_get_engine (self->guard)->analyzer->read_only_code;
 
   if (code == NULL || g_strcmp0 (code, dba_error_get_engine_code (*error)) != 0)
     return;
@@ -224,17 +246,15 @@ static gboolean
 quotes_personal_value (const GError *error)
 {
   g_autofree char *text = dba_error_describe (error);
-  int start = 0;
-  int end = 0;
 
-  return dba_personal_find (&(DbaCell){ text, strlen (text), DBA_KIND_TEXT }, &start, &end);
+  return dba_personal_is_in_text (text);
 }
 
 /* A mistake that the engine finds without running the statement is in its text. */
 static gboolean
 fails_to_compile (DbaPassage *self, const GError *error)
 {
-  const char *prefix = get_engine (self)->analyzer->compile_prefix;
+  const char *prefix = dba_guard_get_engine (self->guard)->analyzer->compile_prefix;
   g_autofree char *sql = g_strconcat (prefix ?: "", self->sql, NULL);
   DbaStatement statement = { sql, .timeout_ms = self->policy->timeout_ms };
   g_autoptr (DbaSession) session = NULL;
@@ -252,7 +272,7 @@ fails_to_compile (DbaPassage *self, const GError *error)
 static gboolean
 is_plain (DbaPassage *self, const GError *error)
 {
-  const DbaAnalyzer *analyzer = get_engine (self)->analyzer;
+  const DbaAnalyzer *analyzer = dba_guard_get_engine (self->guard)->analyzer;
   guint n_selects = 0;
 
   for (guint i = 0; analyzer->folds_subqueries && i < self->tokens->length; i++)
@@ -262,23 +282,27 @@ is_plain (DbaPassage *self, const GError *error)
 }
 
 void
-dba_passage_hide_error (DbaPassage *self, GError **error)
+dba_error_withhold (GError **error, const char *message, const char *hint)
 {
   g_autofree char *code = g_strdup (dba_error_get_engine_code (*error));
 
+  g_clear_error (error);
+  dba_driver_fail (error, DBA_ERROR_QUERY, message, code, 0);
+  dba_error_set_hint (error, "%s", hint);
+}
+
+void
+dba_passage_hide_error (DbaPassage *self, GError **error)
+{
   if (!g_error_matches (*error, DBA_ERROR, DBA_ERROR_QUERY)
       || self->policy->exposure == DBA_EXPOSURE_ALL_ROWS || is_plain (self, *error)
       || !(reads_hidden_values (self) || quotes_personal_value (*error))
       || fails_to_compile (self, *error))
     return;
 
-  g_clear_error (error);
-  g_set_error_literal (
-      error, DBA_ERROR, DBA_ERROR_QUERY,
-      _ ("The statement failed on a value. The engine's message is withheld, as it "
-         "may quote data that is hidden from the model"));
-  dba_error_set_details (error, code, 0);
-  dba_error_set_hint (error,
+  dba_error_withhold (error,
+                      _ ("The statement failed on a value. The engine's message is withheld, as it "
+                         "may quote data that is hidden from the model"),
                       _ ("Check its casts and constraints. In the editor, the person sees the "
                          "whole message."));
 }

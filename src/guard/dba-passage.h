@@ -36,6 +36,9 @@ gboolean dba_passage_check (DbaPassage *self, DbaSessionMode mode, GError **erro
 /* The same in a session that the caller has begun, and may share between passages. */
 gboolean dba_passage_check_in (DbaPassage *self, DbaSession *session, GError **error);
 
+/* The judging alone, of the tokens and in the session that it has. */
+gboolean dba_passage_analyze (DbaPassage *self, gboolean is_scoped, GError **error);
+
 /* Ends the transaction, and with it any lock. */
 void dba_passage_release (DbaPassage *self);
 
@@ -44,6 +47,9 @@ DbaResult *dba_passage_fetch (DbaPassage *self, guint64 limit, GError **error);
 
 /* Samples whichever of the columns that it reads are in doubt. */
 void dba_passage_sample (DbaPassage *self);
+
+/* Ends the transaction, samples, and lists the masked ones of @origins for people; or NULL. */
+char *dba_passage_list_masked (DbaPassage *self, GHashTable *origins);
 
 /* Asks the person, and logs the answer. @edited_sql is NULL where no correction is taken. */
 gboolean dba_passage_ask (DbaPassage *self, const DbaApprover *approver, DbaApproval *approval,
@@ -54,6 +60,12 @@ gboolean dba_passage_log (DbaPassage *self, DbaAuditEvent event, gint64 n_rows, 
                           GError **error);
 void dba_passage_log_error (DbaPassage *self, const GError *error);
 
+/* Logs that it is about to run, as the person's or the agent's. @detail may be NULL. */
+void dba_passage_log_start (DbaPassage *self, const char *detail);
+
+/* Logs @failure, which it takes, and passes it on. */
+void dba_passage_fail (DbaPassage *self, GError *failure, GError **error);
+
 /* Turns the engine's complaint of a write in its read-only mode into a refusal. */
 void dba_passage_explain_error (DbaPassage *self, GError **error);
 
@@ -62,6 +74,9 @@ void dba_passage_hide_error (DbaPassage *self, GError **error);
 
 /* For a failure at any point: as the two above where it had passed, and then logs it. */
 void dba_passage_report (DbaPassage *self, GError **error);
+
+/* Replaces an engine's message and hint, and keeps its code. */
+void dba_error_withhold (GError **error, const char *message, const char *hint);
 
 /* dba-guard-read.c */
 

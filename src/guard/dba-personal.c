@@ -150,6 +150,15 @@ dba_personal_find (const DbaCell *cell, int *start, int *end)
          && g_match_info_fetch_pos (match, 0, start, end);
 }
 
+gboolean
+dba_personal_is_in_text (const char *text)
+{
+  int start = 0;
+  int end = 0;
+
+  return dba_personal_find (&(DbaCell){ text, strlen (text), DBA_KIND_TEXT }, &start, &end);
+}
+
 void
 dba_personal_tally_add (DbaPersonalTally *self, const DbaCell *cell)
 {

@@ -20,3 +20,6 @@ gboolean dba_personal_tally_is_personal (const DbaPersonalTally *self);
 
 /* Finds the next unmistakable value within a cell's text, at or after *@end. */
 gboolean dba_personal_find (const DbaCell *cell, int *start, int *end);
+
+/* Whether the text has one. */
+gboolean dba_personal_is_in_text (const char *text);

@@ -1,7 +1,6 @@
 #include "guard/dba-policy.h"
 
 #include "base/dba-json.h"
-#include "guard/dba-guard-index.h"
 
 static const char *const exposure_names[] = {
   [DBA_EXPOSURE_MASKED_ROWS] = "masked_rows",
@@ -56,6 +55,12 @@ dba_policy_free (DbaPolicy *self)
   g_free (self->primary_schema);
   g_free (self->description);
   g_free (self);
+}
+
+gboolean
+dba_scope_is_set (const DbaPolicy *self)
+{
+  return self->scope != NULL && self->scope[0] != NULL;
 }
 
 JsonObject *

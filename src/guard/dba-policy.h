@@ -37,6 +37,12 @@ DbaPolicy *dba_policy_new (void);
 DbaPolicy *dba_policy_copy (const DbaPolicy *self);
 void dba_policy_free (DbaPolicy *self);
 
+/* Whether it limits the tables that the agent reaches. */
+gboolean dba_scope_is_set (const DbaPolicy *self);
+
+/* "off", "dry-run" or "on". Anything else, NULL too, is off. */
+DbaDdlMode dba_ddl_mode_from_name (const char *name);
+
 JsonObject *dba_policy_to_json (const DbaPolicy *self);
 DbaPolicy *dba_policy_from_json (JsonObject *object);
 

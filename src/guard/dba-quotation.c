@@ -32,15 +32,6 @@ holds_values (const DbaTokens *tokens)
 }
 
 static gboolean
-mentions_personal_value (const char *text)
-{
-  int start = 0;
-  int end = 0;
-
-  return dba_personal_find (&(DbaCell){ text, strlen (text), DBA_KIND_TEXT }, &start, &end);
-}
-
-static gboolean
 check_values (DbaPassage *passage, GError **error)
 {
   g_autofree char *masked = NULL;
@@ -54,9 +45,7 @@ check_values (DbaPassage *passage, GError **error)
       return FALSE;
     }
 
-  dba_passage_sample (passage);
-  masked = dba_findings_list_masked (dba_guard_get_findings (passage->guard), passage->policy,
-                                     passage->analysis->reads);
+  masked = dba_passage_list_masked (passage, passage->analysis->reads);
   if (masked != NULL)
     g_set_error (error, DBA_ERROR, DBA_ERROR_REFUSED, _ ("It may hold values of the masked %s"),
                  masked);
@@ -77,7 +66,7 @@ dba_guard_check_quotation (DbaGuard *self, const char *sql, const char *caption,
   dba_passage_release (passage);
   if (passage->policy->exposure == DBA_EXPOSURE_ALL_ROWS)
     return TRUE;
-  if (!mentions_personal_value (sql) && !mentions_personal_value (caption))
+  if (!dba_personal_is_in_text (sql) && !dba_personal_is_in_text (caption))
     return check_values (passage, error);
 
   g_set_error_literal (error, DBA_ERROR, DBA_ERROR_REFUSED, _ ("It holds personal data"));

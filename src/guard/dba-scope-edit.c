@@ -5,12 +5,6 @@
 /* An empty list would mean everything, so a scope without tables holds an entry that is no name. */
 #define NOTHING ""
 
-gboolean
-dba_scope_is_set (const DbaPolicy *policy)
-{
-  return policy->scope != NULL && policy->scope[0] != NULL;
-}
-
 static void
 add_entry (GPtrArray *entries, const char *schema, const char *name)
 {

@@ -6,8 +6,6 @@
 /* Changes to a policy's scope, a table or a schema at a time. None of them blocks. Entries about
  * other schemas stay as they are, and a scope that loses its last table reaches nothing. */
 
-gboolean dba_scope_is_set (const DbaPolicy *policy);
-
 /* Sets a scope that still has every schema of @catalog, or takes the scope away. */
 void dba_scope_set_limited (DbaPolicy *policy, DbaCatalog *catalog, gboolean limited);
 

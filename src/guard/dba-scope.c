@@ -57,7 +57,7 @@ dba_scope_new (const DbaPolicy *policy, DbaConnection *connection)
 {
   DbaScope *self = NULL;
 
-  if (policy->scope == NULL || policy->scope[0] == NULL)
+  if (!dba_scope_is_set (policy))
     return NULL;
 
   self = g_new0 (DbaScope, 1);

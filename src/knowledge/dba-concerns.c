@@ -101,7 +101,7 @@ static const char *const patterns[] = {
 typedef struct
 {
   DbaCatalog *catalog;
-  DbaTableLinks *links;
+  DbaJoins *joins;
   GRegex *regexes[N_PATTERNS];
   GPtrArray *found;
   const DbaTable *table;
@@ -144,7 +144,7 @@ add (Search *self, Kind kind, const char *column)
 }
 
 static void
-add_link (Search *self, Kind kind, const DbaTableLink *link)
+add_link (Search *self, Kind kind, const DbaJoin *link)
 {
   DbaConcern *concern = add (self, kind, NULL);
 
@@ -166,7 +166,7 @@ check_polymorphism (Search *self, const DbaTableColumn *column)
   g_autofree char *name = g_strconcat (stem, "id", NULL);
   const DbaTableColumn *id = dba_table_get_column (self->table, name);
 
-  if (id != NULL && !id->primary_key && !dba_table_links_use (self->links, self->table, name))
+  if (id != NULL && !id->primary_key && !dba_joins_use (self->joins, self->table, name))
     g_ptr_array_add (add (self, POLYMORPHIC_KEY, column->name)->columns, (gpointer) id->name);
 }
 
@@ -243,7 +243,7 @@ is_indexed (const DbaTable *table, GPtrArray *columns)
 }
 
 static void
-check_link (Search *self, const DbaTableLink *link)
+check_link (Search *self, const DbaJoin *link)
 {
   for (guint i = 0; i < link->columns->len; i++)
     {
@@ -267,10 +267,10 @@ check_link (Search *self, const DbaTableLink *link)
 static void
 check_keys (Search *self)
 {
-  GPtrArray *links = dba_table_links_get_from (self->links, self->table);
+  GPtrArray *joins = dba_joins_get_from (self->joins, self->table);
 
-  for (guint i = 0; i < links->len; i++)
-    check_link (self, links->pdata[i]);
+  for (guint i = 0; i < joins->len; i++)
+    check_link (self, joins->pdata[i]);
 
   for (guint i = 0; i < self->table->foreign_keys->len; i++)
     {
@@ -332,9 +332,9 @@ check_table (Search *self)
 }
 
 GPtrArray *
-dba_concerns_find (DbaCatalog *catalog, DbaTableLinks *links)
+dba_concerns_find (DbaCatalog *catalog, DbaJoins *joins)
 {
-  Search self = { catalog, links, .found = g_ptr_array_new_with_free_func (concern_free) };
+  Search self = { catalog, joins, .found = g_ptr_array_new_with_free_func (concern_free) };
 
   for (guint i = 0; i < N_PATTERNS; i++)
     self.regexes[i] = g_regex_new (patterns[i], 0, 0, NULL);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "knowledge/dba-table-links.h"
+#include "knowledge/dba-joins.h"
 
 /* What the structure alone shows to be worth a second look. */
 
@@ -15,12 +15,12 @@ typedef struct
 {
   const DbaConcernKind *kind;
   const DbaTable *table;
-  GPtrArray *columns;       /* of names; empty if it is about the whole table */
-  const DbaTableLink *link; /* the reference at fault, or NULL */
+  GPtrArray *columns;  /* of names; empty if it is about the whole table */
+  const DbaJoin *link; /* the reference at fault, or NULL */
 } DbaConcern;
 
 /* The weightier first. Ends in a zeroed one. */
 const DbaConcernKind *dba_concern_kinds_get_all (void);
 
-/* Returns: (element-type DbaConcern): by table. They borrow from the catalog and from @links. */
-GPtrArray *dba_concerns_find (DbaCatalog *catalog, DbaTableLinks *links);
+/* Returns: (element-type DbaConcern): by table. They borrow from the catalog and from @joins. */
+GPtrArray *dba_concerns_find (DbaCatalog *catalog, DbaJoins *joins);

@@ -5,8 +5,8 @@
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
 #include "knowledge/dba-catalog-markdown.h"
+#include "knowledge/dba-joins.h"
 #include "knowledge/dba-lessons.h"
-#include "knowledge/dba-table-links.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +15,7 @@ struct _DbaDictionary
   DbaGuard *guard;
   DbaCatalog *catalog;
   DbaLessons *lessons; /* NULL if they cannot be read, which costs only the notes */
-  DbaTableLinks *links;
+  DbaJoins *joins;
   GHashTable *triggers; /* DbaTable -> an array of DbaRoutine */
   gboolean for_model;
 };
@@ -49,7 +49,7 @@ dba_dictionary_new (DbaGuard *guard, DbaCatalog *catalog, gboolean for_model,
   self->catalog = dba_catalog_ref (catalog);
   self->lessons = for_model ? dba_lessons_load_visible (guard, cancellable, NULL)
                             : dba_lessons_load (guard, NULL);
-  self->links = dba_table_links_new (catalog);
+  self->joins = dba_joins_new (catalog);
   self->for_model = for_model;
   find_triggers (self);
 
@@ -60,7 +60,7 @@ void
 dba_dictionary_free (DbaDictionary *self)
 {
   g_hash_table_unref (self->triggers);
-  dba_table_links_free (self->links);
+  dba_joins_unref (self->joins);
   g_clear_pointer (&self->lessons, dba_lessons_unref);
   dba_catalog_unref (self->catalog);
   g_object_unref (self->guard);
@@ -130,17 +130,6 @@ is_unique (const DbaTable *table, const char *column)
   return FALSE;
 }
 
-static gboolean
-is_foreign_key (const DbaTable *table, const char *column)
-{
-  for (guint i = 0; i < table->foreign_keys->len; i++)
-    if (g_ptr_array_find_with_equal_func (
-            ((DbaForeignKey *) table->foreign_keys->pdata[i])->columns, column, g_str_equal, NULL))
-      return TRUE;
-
-  return FALSE;
-}
-
 static GString *
 separate (GString *list, const char *separator)
 {
@@ -165,7 +154,7 @@ write_constraints (DbaDictionary *self, GString *cell, const DbaTable *table,
 {
   if (column->primary_key)
     g_string_append (cell, _ ("primary key"));
-  if (is_foreign_key (table, column->name))
+  if (dba_table_is_foreign_key (table, column->name))
     g_string_append (separate (cell, ", "), _ ("foreign key"));
   if (!column->primary_key && is_unique (table, column->name))
     g_string_append (separate (cell, ", "), _ ("unique"));
@@ -258,7 +247,7 @@ append_index (DbaDictionary *self, GString *out, gconstpointer item)
 static void
 append_link (DbaDictionary *self, GString *out, gconstpointer item)
 {
-  const DbaTableLink *link = item;
+  const DbaJoin *link = item;
 
   dba_catalog_markdown_append_place (out, self->catalog, link->table, link->columns);
   g_string_append (out, " → ");
@@ -312,10 +301,8 @@ dba_dictionary_append_table (DbaDictionary *self, GString *out, const DbaTable *
 
   append_columns (self, out, table);
   append_list (self, out, _ ("Indexes"), table->indexes, append_index);
-  append_list (self, out, _ ("Refers to"), dba_table_links_get_from (self->links, table),
-               append_link);
-  append_list (self, out, _ ("Referred to by"), dba_table_links_get_to (self->links, table),
-               append_link);
+  append_list (self, out, _ ("Refers to"), dba_joins_get_from (self->joins, table), append_link);
+  append_list (self, out, _ ("Referred to by"), dba_joins_get_to (self->joins, table), append_link);
   append_list (self, out, _ ("Triggers"), g_hash_table_lookup (self->triggers, table),
                append_trigger);
 

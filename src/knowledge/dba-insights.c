@@ -115,7 +115,7 @@ append_end (Writer *self, const DbaTable *table, GPtrArray *columns, gboolean ty
 }
 
 static void
-append_link (Writer *self, const DbaTableLink *link, gboolean typed)
+append_link (Writer *self, const DbaJoin *link, gboolean typed)
 {
   append_end (self, link->table, link->columns, typed);
   g_string_append (self->out, " → ");
@@ -125,7 +125,7 @@ append_link (Writer *self, const DbaTableLink *link, gboolean typed)
 static void
 append_step (Writer *self, gconstpointer item)
 {
-  const DbaTableLink *link = item;
+  const DbaJoin *link = item;
 
   append_link (self, link, FALSE);
   if (link->key == NULL)

@@ -7,17 +7,11 @@
 /* A column that more tables have, such as tenant_id, says nothing about which belong together. */
 #define MAX_SHARERS 8
 
-guint
-dba_join_graph_get_place (const DbaJoinGraph *self, const DbaTable *table)
-{
-  return GPOINTER_TO_UINT (g_hash_table_lookup (self->places, table));
-}
-
 static void
 join (DbaJoinGraph *self, const DbaTable *table, const DbaTable *target)
 {
-  guint from = dba_join_graph_get_place (self, table);
-  guint to = dba_join_graph_get_place (self, target);
+  guint from = GPOINTER_TO_UINT (g_hash_table_lookup (self->places, table));
+  guint to = GPOINTER_TO_UINT (g_hash_table_lookup (self->places, target));
 
   if (target == NULL || target == table)
     return;
@@ -26,6 +20,7 @@ join (DbaJoinGraph *self, const DbaTable *table, const DbaTable *target)
   g_array_append_val (self->neighbours[to], from);
 }
 
+/* Even a key whose columns do not match tells that two tables belong together. */
 static void
 join_declared (DbaJoinGraph *self, DbaCatalog *catalog, const DbaTable *table)
 {
@@ -67,13 +62,14 @@ list_sharer (GHashTable *sharers, const DbaTable *table)
     }
 }
 
-/* A warehouse declares no primary keys either, so nothing tells which of the tables that have a
- * column such as "sku_code" is its home. They still join on it. */
+/* The guesses, and more: a warehouse declares no primary keys either, so nothing tells which of the
+ * tables that have a column such as "sku_code" is its home. They still join on it. */
 static void
-join_sharers (DbaJoinGraph *self, DbaCatalog *catalog)
+join_by_names (DbaJoinGraph *self, DbaCatalog *catalog)
 {
   g_autoptr (GHashTable) sharers =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  GPtrArray *all = dba_joins_get_all (self->joins);
   GPtrArray *tables = NULL;
   GHashTableIter iter;
 
@@ -81,11 +77,16 @@ join_sharers (DbaJoinGraph *self, DbaCatalog *catalog)
     if (((DbaTable *) catalog->tables->pdata[i])->foreign_keys->len == 0)
       list_sharer (sharers, catalog->tables->pdata[i]);
 
-  for (guint i = 0; i < self->likely->len; i++)
+  for (guint i = 0; i < all->len; i++)
     {
-      const DbaLikelyJoin *likely = &g_array_index (self->likely, DbaLikelyJoin, i);
-      g_autofree char *name = dup_shared_name (likely->table, likely->column);
+      const DbaJoin *guess = all->pdata[i];
+      g_autofree char *name = NULL;
 
+      if (guess->key != NULL)
+        continue;
+
+      join (self, guess->table, guess->target);
+      name = dup_shared_name (guess->table, guess->column);
       g_hash_table_remove (sharers, name ?: "");
     }
 
@@ -103,7 +104,7 @@ dba_join_graph_new (DbaCatalog *catalog)
 
   self->n_tables = catalog->tables->len;
   self->neighbours = g_new (GArray *, self->n_tables);
-  self->likely = dba_likely_joins_find (catalog);
+  self->joins = dba_joins_new (catalog);
   self->places = g_hash_table_new (NULL, NULL);
   for (guint i = 0; i < self->n_tables; i++)
     {
@@ -113,10 +114,7 @@ dba_join_graph_new (DbaCatalog *catalog)
 
   for (guint i = 0; i < self->n_tables; i++)
     join_declared (self, catalog, catalog->tables->pdata[i]);
-  for (guint i = 0; i < self->likely->len; i++)
-    join (self, g_array_index (self->likely, DbaLikelyJoin, i).table,
-          g_array_index (self->likely, DbaLikelyJoin, i).target);
-  join_sharers (self, catalog);
+  join_by_names (self, catalog);
 
   return self;
 }
@@ -127,7 +125,7 @@ dba_join_graph_free (DbaJoinGraph *self)
   for (guint i = 0; i < self->n_tables; i++)
     g_array_unref (self->neighbours[i]);
   g_free (self->neighbours);
-  g_array_unref (self->likely);
+  dba_joins_unref (self->joins);
   g_hash_table_unref (self->places);
   g_free (self);
 }

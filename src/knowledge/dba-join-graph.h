@@ -1,21 +1,19 @@
 #pragma once
 
-#include "knowledge/dba-likely-joins.h"
+#include "knowledge/dba-joins.h"
 
 /* Which tables join which, by declared keys and by guesses. Tables go by their place in the
- * catalog. It is not changed once made, and borrows the catalog. */
+ * catalog. It is not changed once made. */
 typedef struct
 {
   guint n_tables;
   GArray **neighbours; /* for each table, of guint */
-  GArray *likely;      /* of DbaLikelyJoin */
+  DbaJoins *joins;
   GHashTable *places;
 } DbaJoinGraph;
 
 DbaJoinGraph *dba_join_graph_new (DbaCatalog *catalog);
 void dba_join_graph_free (DbaJoinGraph *self);
-
-guint dba_join_graph_get_place (const DbaJoinGraph *self, const DbaTable *table);
 
 #define DBA_MAX_PATH_TABLES 2
 

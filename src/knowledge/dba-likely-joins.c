@@ -77,17 +77,6 @@ offer_names (GHashTable *targets, const DbaTable *table)
     offer (targets, dup_lookup_key (table, "", column->name), (Target){ table, column, FALSE });
 }
 
-static gboolean
-is_declared (const DbaTable *table, const char *column)
-{
-  for (guint i = 0; i < table->foreign_keys->len; i++)
-    if (g_ptr_array_find_with_equal_func (
-            ((DbaForeignKey *) table->foreign_keys->pdata[i])->columns, column, g_str_equal, NULL))
-      return TRUE;
-
-  return FALSE;
-}
-
 static void
 add_joins (GArray *joins, GHashTable *targets, const DbaTable *table)
 {
@@ -98,9 +87,9 @@ add_joins (GArray *joins, GHashTable *targets, const DbaTable *table)
       const Target *target = g_hash_table_lookup (targets, key);
 
       if (target != NULL && target->table != NULL && target->table != table
-          && !is_declared (table, column->name))
+          && !dba_table_is_foreign_key (table, column->name))
         g_array_append_vals (
-            joins, &(DbaLikelyJoin){ table, target->table, column->name, target->column->name }, 1);
+            joins, &(DbaJoin){ table, target->table, column->name, target->column->name }, 1);
     }
 }
 
@@ -108,7 +97,7 @@ GArray *
 dba_likely_joins_find (DbaCatalog *catalog)
 {
   g_autoptr (GHashTable) targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  GArray *joins = g_array_new (FALSE, FALSE, sizeof (DbaLikelyJoin));
+  GArray *joins = g_array_new (FALSE, FALSE, sizeof (DbaJoin));
 
   for (guint i = 0; i < catalog->tables->len; i++)
     if (((DbaTable *) catalog->tables->pdata[i])->kind == DBA_TABLE_TABLE)

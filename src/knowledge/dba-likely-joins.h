@@ -1,13 +1,7 @@
 #pragma once
 
-#include "db/dba-catalog.h"
+#include "knowledge/dba-joins.h"
 
-/* A column that looks like a foreign key, though none is declared. The catalog owns it all. */
-typedef struct
-{
-  const DbaTable *table, *target;
-  const char *column, *target_column;
-} DbaLikelyJoin;
-
-/* Guesses from names alone, within each schema. Returns: (element-type DbaLikelyJoin) */
+/* For dba_joins_new(): the columns that look like foreign keys, though none is declared. It goes by
+ * names alone, within each schema. Returns: (element-type DbaJoin): without their arrays. */
 GArray *dba_likely_joins_find (DbaCatalog *catalog);

@@ -42,3 +42,16 @@ dba_name_words_dup_key (const char *name)
 
   return g_string_free (key, FALSE);
 }
+
+gsize
+dba_name_words_measure_stem (const char *word, gsize min_bytes)
+{
+  static const char *const endings[] = { "ies", "ing", "ed", "es", "s" };
+  gsize length = strlen (word);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (g_str_has_suffix (word, endings[i]) && length >= min_bytes + strlen (endings[i]))
+      return length - strlen (endings[i]);
+
+  return length;
+}

@@ -8,3 +8,7 @@ void dba_name_words_append (GString *out, const char *text);
 
 /* A name without its case, separators or English plural: "InvoiceLines" gives "invoiceline". */
 char *dba_name_words_dup_key (const char *name);
+
+/* How many bytes of @word every English form of it has, but no fewer than @min_bytes. Unlike what
+ * dba-stems.h gives, that is the start of the word, so it can be looked for inside a name. */
+gsize dba_name_words_measure_stem (const char *word, gsize min_bytes);

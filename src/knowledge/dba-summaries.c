@@ -20,20 +20,20 @@ summary_free (gpointer data)
 }
 
 static const DbaTable *
-get_other_end (const DbaTableLink *link, const DbaTable *table)
+get_other_end (const DbaJoin *link, const DbaTable *table)
 {
   return link->table == table ? link->target : link->table;
 }
 
 static GPtrArray *
-list_other_ends (GPtrArray *links, const DbaTable *table)
+list_other_ends (GPtrArray *joins, const DbaTable *table)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   GPtrArray *others = g_ptr_array_new ();
 
-  for (guint i = 0; i < links->len; i++)
+  for (guint i = 0; i < joins->len; i++)
     {
-      const DbaTable *other = get_other_end (links->pdata[i], table);
+      const DbaTable *other = get_other_end (joins->pdata[i], table);
 
       if (other != table && other->kind == DBA_TABLE_TABLE
           && g_hash_table_add (seen, (gpointer) other))
@@ -45,19 +45,19 @@ list_other_ends (GPtrArray *links, const DbaTable *table)
 
 /* Its key is made of references; or nothing refers to it, and it holds little else. */
 static gboolean
-is_link (DbaTableLinks *links, const DbaSummary *summary)
+is_link (DbaJoins *joins, const DbaSummary *summary)
 {
   const DbaTable *table = summary->table;
   guint n_extras = 0, n_referring_keys = 0, n_own_keys = 0;
 
-  if (dba_table_links_get_from (links, table)->len < 2)
+  if (dba_joins_get_from (joins, table)->len < 2)
     return FALSE;
 
   for (guint i = 0; i < table->columns->len; i++)
     {
       const DbaTableColumn *column = table->columns->pdata[i];
 
-      if (dba_table_links_use (links, table, column->name))
+      if (dba_joins_use (joins, table, column->name))
         n_referring_keys += column->primary_key;
       else if (column->primary_key)
         n_own_keys++;
@@ -85,7 +85,7 @@ is_history (const char *name)
 }
 
 static DbaTablePart
-judge (DbaTableLinks *links, const DbaSummary *summary)
+judge (DbaJoins *joins, const DbaSummary *summary)
 {
   const DbaTable *table = summary->table;
 
@@ -93,7 +93,7 @@ judge (DbaTableLinks *links, const DbaSummary *summary)
     return DBA_PART_VIEW;
   if (is_history (table->name))
     return DBA_PART_HISTORY;
-  if (is_link (links, summary))
+  if (is_link (joins, summary))
     return DBA_PART_LINK;
   if (summary->referrers->len >= MIN_HUB_REFERRERS)
     return DBA_PART_HUB;
@@ -120,8 +120,8 @@ summarize (DbaCatalog *catalog)
   DbaSummaries *self = g_atomic_rc_box_new0 (DbaSummaries);
 
   self->catalog = dba_catalog_ref (catalog);
-  self->links = dba_table_links_new (catalog);
-  self->concerns = dba_concerns_find (catalog, self->links);
+  self->joins = dba_joins_new (catalog);
+  self->concerns = dba_concerns_find (catalog, self->joins);
   self->summaries = g_ptr_array_new_with_free_func (summary_free);
   self->by_table = g_hash_table_new (NULL, NULL);
 
@@ -132,9 +132,9 @@ summarize (DbaCatalog *catalog)
 
       summary->table = table;
       summary->key = dba_name_words_dup_key (table->name);
-      summary->targets = list_other_ends (dba_table_links_get_from (self->links, table), table);
-      summary->referrers = list_other_ends (dba_table_links_get_to (self->links, table), table);
-      summary->part = judge (self->links, summary);
+      summary->targets = list_other_ends (dba_joins_get_from (self->joins, table), table);
+      summary->referrers = list_other_ends (dba_joins_get_to (self->joins, table), table);
+      summary->part = judge (self->joins, summary);
       g_ptr_array_add (self->summaries, summary);
       g_hash_table_insert (self->by_table, table, summary);
     }
@@ -151,7 +151,7 @@ clear (gpointer data)
   g_hash_table_unref (self->by_table);
   g_ptr_array_unref (self->summaries);
   g_ptr_array_unref (self->concerns);
-  dba_table_links_free (self->links);
+  dba_joins_unref (self->joins);
   dba_catalog_unref (self->catalog);
 }
 
@@ -262,11 +262,11 @@ dba_summaries_find_named (DbaSummaries *self, const char *question, guint limit)
 }
 
 static void
-visit (GPtrArray *links, const DbaTable *table, GHashTable *onward, GPtrArray *queue)
+visit (GPtrArray *joins, const DbaTable *table, GHashTable *onward, GPtrArray *queue)
 {
-  for (guint i = 0; i < links->len; i++)
+  for (guint i = 0; i < joins->len; i++)
     {
-      const DbaTableLink *link = links->pdata[i];
+      const DbaJoin *link = joins->pdata[i];
       DbaTable *other = (DbaTable *) get_other_end (link, table);
 
       if (!g_hash_table_contains (onward, other))
@@ -292,8 +292,8 @@ dba_summaries_find_way (DbaSummaries *self, const DbaTable *from, const DbaTable
     {
       const DbaTable *table = queue->pdata[i];
 
-      visit (dba_table_links_get_from (self->links, table), table, onward, queue);
-      visit (dba_table_links_get_to (self->links, table), table, onward, queue);
+      visit (dba_joins_get_from (self->joins, table), table, onward, queue);
+      visit (dba_joins_get_to (self->joins, table), table, onward, queue);
     }
 
   if (!g_hash_table_contains (onward, from))

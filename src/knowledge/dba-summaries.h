@@ -29,7 +29,7 @@ typedef struct
 typedef struct
 {
   DbaCatalog *catalog;
-  DbaTableLinks *links;
+  DbaJoins *joins;
   GPtrArray *summaries; /* of DbaSummary, the most referred to first */
   GHashTable *by_table;
   GPtrArray *concerns; /* of DbaConcern */
@@ -43,7 +43,7 @@ void dba_summaries_unref (DbaSummaries *self);
  * before those of which it has one word. */
 GPtrArray *dba_summaries_find_named (DbaSummaries *self, const char *question, guint limit);
 
-/* Returns: (element-type DbaTableLink): a shortest way between two tables, in order; or NULL. */
+/* Returns: (element-type DbaJoin): a shortest way between two tables, in order; or NULL. */
 GPtrArray *dba_summaries_find_way (DbaSummaries *self, const DbaTable *from, const DbaTable *to);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaSummaries, dba_summaries_unref)

@@ -1,7 +1,7 @@
 #include "knowledge/dba-table-search.h"
 
 #include "base/dba-error.h"
-#include "db/dba-schema-changes.h"
+#include "db/dba-connection.h"
 #include "knowledge/dba-hot-tables.h"
 #include "knowledge/dba-search-state.h"
 #include "knowledge/dba-search-words.h"
@@ -38,7 +38,7 @@ dba_found_free (DbaFound *self)
 {
   dba_catalog_unref (self->catalog);
   g_ptr_array_unref (self->tables);
-  g_array_unref (self->joins);
+  g_clear_pointer (&self->joins, dba_joins_unref);
   g_ptr_array_unref (self->problems);
   g_free (self);
 }
@@ -51,7 +51,6 @@ search_begin (DbaGuard *guard, DbaCatalog *catalog, GCancellable *cancellable)
 
   found->catalog = dba_catalog_ref (catalog);
   found->tables = g_ptr_array_new ();
-  found->joins = g_array_new (FALSE, FALSE, sizeof (DbaLikelyJoin));
   found->problems = g_ptr_array_new_with_free_func (g_free);
 
   return (Search){
@@ -211,23 +210,6 @@ find_any (DbaFound *found, guint limit, GHashTable *heats)
   g_ptr_array_set_size (found->tables, (int) MIN (found->tables->len, limit));
 }
 
-static void
-find_joins (DbaFound *found, GArray *likely)
-{
-  g_autoptr (GHashTable) tables = g_hash_table_new (NULL, NULL);
-
-  for (guint i = 0; i < found->tables->len; i++)
-    g_hash_table_add (tables, found->tables->pdata[i]);
-  for (guint i = 0; i < likely->len; i++)
-    {
-      const DbaLikelyJoin *join = &g_array_index (likely, DbaLikelyJoin, i);
-
-      if (g_hash_table_contains (tables, join->table)
-          && g_hash_table_contains (tables, join->target))
-        g_array_append_vals (found->joins, join, 1);
-    }
-}
-
 DbaFound *
 dba_table_search_run (DbaGuard *guard, DbaCatalog *catalog, const char *text, guint limit,
                       DbaSearchMode mode, GCancellable *cancellable, GError **error)
@@ -242,14 +224,14 @@ dba_table_search_run (DbaGuard *guard, DbaCatalog *catalog, const char *text, gu
   else if (!find_best (&self, explained, limit, heats, error))
     return NULL;
 
-  find_joins (self.found, self.index->graph->likely);
+  self.found->joins = dba_joins_ref (self.index->graph->joins);
   return search_finish (&self, error);
 }
 
 DbaCatalog *
 dba_table_search_load_catalog (DbaGuard *guard, GCancellable *cancellable, GError **error)
 {
-  gboolean changed = dba_schema_has_changed (dba_guard_get_connection (guard), cancellable);
+  gboolean changed = dba_connection_has_new_schema (dba_guard_get_connection (guard), cancellable);
 
   return dba_guard_load_catalog (guard, changed, cancellable, error);
 }

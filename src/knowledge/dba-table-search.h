@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guard/dba-guard.h"
-#include "knowledge/dba-likely-joins.h"
+#include "knowledge/dba-joins.h"
 #include "knowledge/dba-schema-cache.h"
 #include "llm/dba-model.h"
 #include "table/dba-progress.h"
@@ -13,7 +13,7 @@ typedef struct
 {
   DbaCatalog *catalog; /* which owns the tables */
   GPtrArray *tables;   /* of DbaTable, best first */
-  GArray *joins;       /* of DbaLikelyJoin: those between the tables */
+  DbaJoins *joins;     /* the catalog's; NULL after dba_table_search_prepare() */
   guint n_words;       /* the most of the question's that one of them has */
 
   /* How it went. A tier is DBA_TIER_NONE for what had to be made, or was not needed. */

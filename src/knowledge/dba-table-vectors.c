@@ -3,7 +3,7 @@
 #include "base/dba-deadline.h"
 #include "base/dba-error.h"
 #include "knowledge/dba-name-words.h"
-#include "llm/dba-embedding.h"
+#include "llm/dba-model.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -66,7 +66,7 @@ request (DbaEmbedder *self, const char *const *texts, GError **error)
   g_autoptr (DbaDeadline) deadline =
       self->patient ? NULL : dba_deadline_new (REQUEST_SECONDS * 1000, self->cancellable);
   gint64 start = g_get_monotonic_time ();
-  GPtrArray *vectors = dba_model_embed_watched (
+  GPtrArray *vectors = dba_model_embed (
       self->model, texts, self->func, self->user_data,
       deadline != NULL ? dba_deadline_get_cancellable (deadline) : self->cancellable, error);
 

@@ -10,6 +10,7 @@
 
 #define MAX_CANDIDATES 30
 #define MAX_WORDS 200
+#define MIN_STEM_BYTES 3
 #define MAX_MENTIONS 4
 #define MAX_CODES 4
 #define MAX_CODE_BYTES 20
@@ -32,18 +33,15 @@ is_filler (const char *word)
   return *word == '\0' || g_strv_contains (fillers, word);
 }
 
+/* "city" and "price" lose a letter, to meet what is left of "cities" and "prices". */
 static void
 cut_ending (char *word)
 {
-  static const char *const endings[] = { "ies", "ing", "es", "ed", "s", "e", "y" };
-  gsize length = strlen (word);
+  gsize length = dba_name_words_measure_stem (word, MIN_STEM_BYTES);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
-    if (length > strlen (endings[i]) + 2 && g_str_has_suffix (word, endings[i]))
-      {
-        word[length - strlen (endings[i])] = '\0';
-        return;
-      }
+  if (word[length] == '\0' && length > MIN_STEM_BYTES && strchr ("ey", word[length - 1]) != NULL)
+    length--;
+  word[length] = '\0';
 }
 
 /* The distinct words of a name or a question, without their English endings. */
@@ -97,9 +95,10 @@ score_name (const char *name, GPtrArray *asked, double weight, double glued_weig
 static gboolean
 leads_elsewhere (const DbaTopic *self, const DbaTable *table, const char *column)
 {
-  for (guint i = 0; i < self->joins->len; i++)
-    if (g_array_index (self->joins, DbaLikelyJoin, i).table == table
-        && g_str_equal (g_array_index (self->joins, DbaLikelyJoin, i).column, column))
+  GPtrArray *joins = dba_joins_get_from (self->joins, table);
+
+  for (guint i = 0; i < joins->len; i++)
+    if (g_strcmp0 (((DbaJoin *) joins->pdata[i])->column, column) == 0)
       return TRUE;
 
   return FALSE;
@@ -120,10 +119,10 @@ score_table (const DbaTopic *self, const DbaTable *table, GPtrArray *asked, doub
 
   for (guint i = 0; i < self->mentions->len; i++)
     {
-      const DbaMention *mention = &g_array_index (self->mentions, DbaMention, i);
+      const DbaValueMention *mention = &g_array_index (self->mentions, DbaValueMention, i);
       guint first = 0;
 
-      while (g_ascii_strcasecmp (g_array_index (self->mentions, DbaMention, first).value,
+      while (g_ascii_strcasecmp (g_array_index (self->mentions, DbaValueMention, first).value,
                                  mention->value))
         first++;
       if (mention->table == table)
@@ -139,7 +138,7 @@ add_table (DbaTopic *self, const DbaTable *table)
   if (path == NULL)
     g_ptr_array_add (self->tables, (gpointer) table);
   for (guint i = 0; path != NULL && i < path->len; i++)
-    g_ptr_array_add (self->tables, (gpointer) g_array_index (path, DbaLikelyJoin, i).target);
+    g_ptr_array_add (self->tables, (gpointer) g_array_index (path, DbaJoin, i).target);
 }
 
 /* Again and again, takes the table that best accounts for what the others have left. */
@@ -211,8 +210,9 @@ find_mentions (DbaTopic *self, const DbaTable *table, const char *phrase, GCance
 
       for (guint i = 0; texts != NULL && i < texts->len; i++)
         if (self->mentions->len < MAX_WORDS && is_mentioned (texts->pdata[i], phrase))
-          g_array_append_vals (self->mentions,
-                               &(DbaMention){ table, column->name, g_strdup (texts->pdata[i]) }, 1);
+          g_array_append_vals (
+              self->mentions, &(DbaValueMention){ table, column->name, g_strdup (texts->pdata[i]) },
+              1);
     }
 }
 
@@ -223,8 +223,8 @@ drop_partial_mentions (GArray *mentions)
   for (guint i = mentions->len; i-- > 0;)
     for (guint k = 0; k < mentions->len; k++)
       {
-        const char *part = g_array_index (mentions, DbaMention, i).value;
-        const char *whole = g_array_index (mentions, DbaMention, k).value;
+        const char *part = g_array_index (mentions, DbaValueMention, i).value;
+        const char *whole = g_array_index (mentions, DbaValueMention, k).value;
 
         if (strlen (whole) > strlen (part) + 1 && strcasestr (whole, part) != NULL)
           {
@@ -259,7 +259,7 @@ look_up_values (DbaTopic *self, const char *question, GCancellable *cancellable)
 static void
 clear_mention (gpointer data)
 {
-  g_free (((DbaMention *) data)->value);
+  g_free (((DbaValueMention *) data)->value);
 }
 
 DbaTopic *
@@ -283,10 +283,10 @@ dba_topic_new (DbaGuard *guard, const char *question, gboolean reads_values,
   self = g_new (DbaTopic, 1);
   *self = (DbaTopic){ g_object_ref (guard),
                       dba_catalog_ref (catalog),
-                      dba_join_path_list_joins (catalog),
+                      dba_joins_new (catalog),
                       g_ptr_array_new (),
                       candidates,
-                      g_array_new (FALSE, FALSE, sizeof (DbaMention)) };
+                      g_array_new (FALSE, FALSE, sizeof (DbaValueMention)) };
   g_array_set_clear_func (self->mentions, clear_mention);
   if (reads_values)
     look_up_values (self, question, cancellable);
@@ -301,7 +301,7 @@ dba_topic_free (DbaTopic *self)
   g_array_unref (self->mentions);
   g_ptr_array_unref (self->candidates);
   g_ptr_array_unref (self->tables);
-  g_array_unref (self->joins);
+  dba_joins_unref (self->joins);
   dba_catalog_unref (self->catalog);
   g_object_unref (self->guard);
   g_free (self);
@@ -312,7 +312,7 @@ dba_topic_append_mentions (GString *out, const DbaTopic *self)
 {
   for (guint i = 0; i < self->mentions->len; i++)
     {
-      const DbaMention *mention = &g_array_index (self->mentions, DbaMention, i);
+      const DbaValueMention *mention = &g_array_index (self->mentions, DbaValueMention, i);
 
       dba_join_path_append_column (g_string_append (out, i == 0 ? "(" : "; "), self->catalog,
                                    mention->table, mention->column);

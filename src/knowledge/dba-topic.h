@@ -1,6 +1,7 @@
 #pragma once
 
 #include "guard/dba-guard.h"
+#include "knowledge/dba-joins.h"
 
 /* A value of the database that a question spells out. */
 typedef struct
@@ -8,7 +9,7 @@ typedef struct
   const DbaTable *table;
   const char *column;
   char *value;
-} DbaMention;
+} DbaValueMention;
 
 /* What a question is about. Where a search ranks many tables, this picks the few that between them
  * account for the question's words, as a small model is led astray by every other. */
@@ -16,10 +17,10 @@ typedef struct
 {
   DbaGuard *guard;
   DbaCatalog *catalog;
-  GArray *joins;         /* of DbaLikelyJoin, declared ones too */
+  DbaJoins *joins;
   GPtrArray *tables;     /* those few and the tables that join them; empty if no word fits */
   GPtrArray *candidates; /* all tables, or in a large schema what a search finds */
-  GArray *mentions;      /* of DbaMention */
+  GArray *mentions;      /* of DbaValueMention */
 } DbaTopic;
 
 /* Blocks; any thread. @reads_values lets it look at rows, as dba_values_load() does. */

@@ -178,19 +178,6 @@ match (DbaWordIndex *self, const char *sql, const char *word, int length, double
   return sqlite3_reset (select);
 }
 
-/* How much of @word every form of it has. */
-static int
-measure_stem (const char *word, int length)
-{
-  static const char *const endings[] = { "ies", "ing", "ed", "es", "s" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
-    if (g_str_has_suffix (word, endings[i]) && length >= MIN_PART_BYTES + (int) strlen (endings[i]))
-      return length - (int) strlen (endings[i]);
-
-  return length;
-}
-
 /* A word of a table's name counts for four of the rest. */
 gboolean
 dba_word_index_match (DbaWordIndex *self, const char *word, double *scores, guint n_tables,
@@ -202,7 +189,8 @@ dba_word_index_match (DbaWordIndex *self, const char *word, double *scores, guin
 
   if (status == SQLITE_OK && length >= MIN_PART_BYTES && length <= MAX_PART_BYTES)
     status = match (self, "SELECT rowid, -bm25 (parts, 4, 1) FROM parts (?)", word,
-                    measure_stem (word, length), PART_SHARE, scores, n_tables);
+                    (int) dba_name_words_measure_stem (word, MIN_PART_BYTES), PART_SHARE, scores,
+                    n_tables);
 
   return check (status, error);
 }

@@ -2,7 +2,6 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
-#include "llm/dba-embedding.h"
 #include "llm/dba-failure.h"
 #include "llm/dba-local.h"
 #include "llm/dba-prices.h"
@@ -151,12 +150,9 @@ dba_model_is_local (DbaModel *self)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const DbaWire *wire = self->config.provider->wire;
 
-  if (wire != &dba_ollama_wire)
-    return wire->open != NULL;
-
-  /* Until the server has told us, go by how Ollama names its cloud's models. */
-  return dba_http_is_loopback (self->base) && !self->traits.relayed
-         && !g_str_has_suffix (self->config.model ?: "", "cloud");
+  return wire->open != NULL
+         || (wire->runs_itself != NULL && dba_http_is_loopback (self->base) && !self->traits.relayed
+             && wire->runs_itself (self->config.model ?: ""));
 }
 
 char *
@@ -479,15 +475,8 @@ embed_batch (const DbaEndpoint *endpoint, const char *const *texts, GPtrArray *v
 }
 
 GPtrArray *
-dba_model_embed (DbaModel *self, const char *const *texts, GCancellable *cancellable,
-                 GError **error)
-{
-  return dba_model_embed_watched (self, texts, NULL, NULL, cancellable, error);
-}
-
-GPtrArray *
-dba_model_embed_watched (DbaModel *self, const char *const *texts, DbaModelFunc func,
-                         gpointer user_data, GCancellable *cancellable, GError **error)
+dba_model_embed (DbaModel *self, const char *const *texts, DbaModelFunc func, gpointer user_data,
+                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) vectors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   DbaEndpoint endpoint = get_endpoint (self, cancellable);

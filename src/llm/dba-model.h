@@ -105,5 +105,5 @@ DbaMessage *dba_model_complete (DbaModel *self, const DbaRequest *request, DbaMo
 GStrv dba_model_list (DbaModel *self, GCancellable *cancellable, GError **error);
 
 /* The model must be one made for embeddings. Returns: a GArray of float for each text. */
-GPtrArray *dba_model_embed (DbaModel *self, const char *const *texts, GCancellable *cancellable,
-                            GError **error);
+GPtrArray *dba_model_embed (DbaModel *self, const char *const *texts, DbaModelFunc func,
+                            gpointer user_data, GCancellable *cancellable, GError **error);

@@ -156,11 +156,18 @@ embed (const DbaEndpoint *endpoint, JsonArray *texts, JsonArray *vectors, GError
   return answer != NULL;
 }
 
+static gboolean
+runs_itself (const char *model)
+{
+  return !g_str_has_suffix (model, "cloud");
+}
+
 const DbaWire dba_ollama_wire = {
   .format = DBA_EVENT_FORMAT_LINES,
   .versioned_paths = TRUE,
   .write_request = write_request,
   .read_event = read_event,
+  .runs_itself = runs_itself,
   .load_traits = load_traits,
   .list = list,
   .embed = embed,

@@ -19,6 +19,9 @@ struct _DbaWire
   char *(*write_request) (const DbaEndpoint *endpoint, const DbaRequest *request, JsonObject *body);
   void (*read_event) (DbaReply *reply, JsonObject *event);
 
+  /* Whether, by its name, the server runs that model itself. NULL where it may be a gateway. */
+  gboolean (*runs_itself) (const char *model);
+
   /* The rest block. */
 
   /* Corrects the guesses in @traits from what the server says. May be NULL. */

@@ -2,6 +2,7 @@
 
 #include "sql/dba-lexer.h"
 #include "sql/dba-quote.h"
+#include "sql/dba-words.h"
 
 #include <string.h>
 
@@ -20,14 +21,6 @@ typedef enum
   PLACE_ARGUMENTS, /* of a function that has a FROM of its own */
 } Place;
 
-static const DbaToken *
-get_token (GArray *tokens, guint index)
-{
-  static const DbaToken none = { DBA_TOKEN_SPACE, "" };
-
-  return index < tokens->len ? &g_array_index (tokens, DbaToken, index) : &none;
-}
-
 static void
 mention_free (gpointer data)
 {
@@ -45,12 +38,12 @@ list_ctes (const DbaDialect *dialect, GArray *tokens)
   GHashTable *names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (guint i = 1; i < tokens->len; i++)
-    if (dba_token_is_name (get_token (tokens, i))
-        && (dba_token_is_any (get_token (tokens, i - 1), "WITH RECURSIVE")
-            || (dba_token_is (get_token (tokens, i + 1), "AS")
-                && dba_token_is_any (get_token (tokens, i + 2), "( MATERIALIZED NOT")
-                && dba_token_is (get_token (tokens, i - 1), ","))))
-      g_hash_table_add (names, dba_token_dup_name (get_token (tokens, i), dialect));
+    if (dba_token_is_name (dba_words_get (tokens, i))
+        && (dba_words_match (tokens, i - 1, "WITH RECURSIVE")
+            || (dba_words_match (tokens, i + 1, "AS")
+                && dba_words_match (tokens, i + 2, "( MATERIALIZED NOT")
+                && dba_words_match (tokens, i - 1, ","))))
+      g_hash_table_add (names, dba_token_dup_name (dba_words_get (tokens, i), dialect));
 
   return names;
 }
@@ -62,18 +55,18 @@ read_mention (const DbaDialect *dialect, GArray *tokens, guint *index)
   DbaMention *mention = g_new0 (DbaMention, 1);
   const DbaToken *alias = NULL;
 
-  mention->name = dba_token_dup_name (get_token (tokens, *index), dialect);
-  while (dba_token_is (get_token (tokens, *index + 1), ".")
-         && dba_token_is_name (get_token (tokens, *index + 2)))
+  mention->name = dba_token_dup_name (dba_words_get (tokens, *index), dialect);
+  while (dba_token_is (dba_words_get (tokens, *index + 1), ".")
+         && dba_token_is_name (dba_words_get (tokens, *index + 2)))
     {
       *index += 2;
       g_free (mention->schema);
       mention->schema = mention->name;
-      mention->name = dba_token_dup_name (get_token (tokens, *index), dialect);
+      mention->name = dba_token_dup_name (dba_words_get (tokens, *index), dialect);
     }
 
-  alias =
-      get_token (tokens, *index + (dba_token_is (get_token (tokens, *index + 1), "AS") ? 2 : 1));
+  alias = dba_words_get (
+      tokens, *index + (dba_token_is (dba_words_get (tokens, *index + 1), "AS") ? 2 : 1));
   if (alias->kind == DBA_TOKEN_QUOTED_NAME
       || (alias->kind == DBA_TOKEN_WORD && !dba_sql_is_keyword (alias->start, alias->length)))
     mention->alias = dba_token_dup_name (alias, dialect);
@@ -84,13 +77,13 @@ read_mention (const DbaDialect *dialect, GArray *tokens, guint *index)
 static gboolean
 opens_tables (GArray *tokens, guint index, Place place)
 {
-  const DbaToken *token = get_token (tokens, index);
-  const DbaToken *before = get_token (tokens, index - 1);
+  const DbaToken *token = dba_words_get (tokens, index);
+  const DbaToken *before = dba_words_get (tokens, index - 1);
 
   return dba_token_is_any (token, OPENERS) && place != PLACE_ARGUMENTS
          && !(dba_token_is (token, "FROM") && dba_token_is (before, "DISTINCT"))
          && !(dba_token_is (token, "UPDATE") && dba_token_is_any (before, "FOR KEY DO ON"))
-         && !(dba_token_is (token, "USING") && dba_token_is (get_token (tokens, index + 1), "("));
+         && !(dba_token_is (token, "USING") && dba_words_match (tokens, index + 1, "("));
 }
 
 GPtrArray *
@@ -104,8 +97,8 @@ dba_sql_list_mentions (const DbaDialect *dialect, GArray *tokens)
 
   for (guint i = 0; i < tokens->len; i++)
     {
-      const DbaToken *token = get_token (tokens, i);
-      const DbaToken *before = get_token (tokens, i - 1);
+      const DbaToken *token = dba_words_get (tokens, i);
+      const DbaToken *before = dba_words_get (tokens, i - 1);
 
       if (dba_token_is (token, "("))
         *++place = dba_token_is_any (before, "EXTRACT SUBSTRING SUBSTR TRIM OVERLAY CONVERT")
@@ -130,7 +123,7 @@ dba_sql_list_mentions (const DbaDialect *dialect, GArray *tokens)
         {
           DbaMention *mention =
               dba_token_is_name (token) ? read_mention (dialect, tokens, &i) : NULL;
-          gboolean is_function = dba_token_is (get_token (tokens, i + 1), "(")
+          gboolean is_function = dba_words_match (tokens, i + 1, "(")
                                  && dba_token_is_any (before, "FROM JOIN LATERAL ,");
 
           expects = FALSE;

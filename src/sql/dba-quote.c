@@ -68,8 +68,6 @@ dba_sql_is_keyword (const char *word, gssize length)
 static gboolean
 can_be_bare (const DbaDialect *dialect, const char *name)
 {
-  DbaToken word = { DBA_TOKEN_WORD, name, strlen (name) };
-
   /* MySQL reads _utf8 and its like as the start of a string. */
   if (!g_ascii_isalpha (*name))
     return FALSE;
@@ -79,7 +77,7 @@ can_be_bare (const DbaDialect *dialect, const char *name)
         || (dialect->folds_to_upper && g_ascii_islower (*p)))
       return FALSE;
 
-  return !dba_sql_is_keyword (name, -1) && !dba_token_is_any (&word, dialect->reserved ?: "");
+  return !dba_sql_is_keyword (name, -1) && !dba_word_is_any (name, dialect->reserved);
 }
 
 static void

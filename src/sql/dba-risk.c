@@ -118,8 +118,7 @@ mentions (const DbaDialect *dialect, GArray *tokens, const char *words)
         continue;
 
       for (char **part = parts; *part != NULL; part++)
-        if (**part != '\0'
-            && dba_token_is_any (&(DbaToken){ DBA_TOKEN_WORD, *part, strlen (*part) }, words))
+        if (**part != '\0' && dba_word_is_any (*part, words))
           return TRUE;
     }
 

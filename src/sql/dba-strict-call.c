@@ -16,14 +16,6 @@ static const char option_words[] =
     "NULL ERROR ABSENT EMPTY ON OVERFLOW TRUNCATE WITH WITHOUT COUNT CONVERSION CONDITIONAL ARRAY "
     "WRAPPER PRETTY";
 
-static gboolean
-is_one_of (const DbaNode *call, const char *names)
-{
-  DbaToken token = { DBA_TOKEN_WORD, call->name, strlen (call->name) };
-
-  return names != NULL && dba_token_is_any (&token, names);
-}
-
 DbaNode *
 dba_strict_add_call (DbaNode *parent, GPtrArray *parts)
 {
@@ -76,7 +68,7 @@ dba_strict_read_argument (DbaParser *self, DbaNode *parent)
 static void
 read_ordering (DbaParser *self, DbaNode *call)
 {
-  dba_strict_read_order (self, dba_node_add (call, is_one_of (call, merely_ordered)
+  dba_strict_read_order (self, dba_node_add (call, dba_word_is_any (call->name, merely_ordered)
                                                        ? DBA_NODE_FILTER
                                                        : DBA_NODE_EXPRESSION));
 }
@@ -108,15 +100,15 @@ read_argument_clause (DbaParser *self, DbaNode *call, DbaNode *argument)
 static void
 skip_opening (DbaParser *self, DbaNode *call)
 {
-  if (is_one_of (call, self->grammar->type_first))
+  if (dba_word_is_any (call->name, self->grammar->type_first))
     {
       dba_strict_skip_type (self);
       expect (self, ",");
     }
-  else if (is_one_of (call, "EXTRACT") && peek (self, 0)->kind == DBA_TOKEN_WORD
+  else if (dba_word_is_any (call->name, "EXTRACT") && peek (self, 0)->kind == DBA_TOKEN_WORD
            && sees (self, 1, "FROM"))
     self->at += 2;
-  else if (is_one_of (call, "TRIM"))
+  else if (dba_word_is_any (call->name, "TRIM"))
     {
       if (!sees (self, 1, ") , || . ["))
         take (self, "BOTH LEADING TRAILING");
@@ -132,8 +124,8 @@ sees_cast (const DbaParser *self, const DbaNode *call)
 {
   guint comma = 0;
 
-  if (!is_one_of (call, casts) || !has (self, DBA_GRAMMAR_ALIASES_ANYWHERE))
-    return is_one_of (call, casts);
+  if (!dba_word_is_any (call->name, casts) || !has (self, DBA_GRAMMAR_ALIASES_ANYWHERE))
+    return dba_word_is_any (call->name, casts);
 
   comma = dba_tokens_find (self->tokens, self->at, self->tokens->length, ", )");
   return !dba_tokens_are (self->tokens, comma, ",");
@@ -157,7 +149,7 @@ static void
 read_arguments (DbaParser *self, DbaNode *call)
 {
   if (dba_parser_opens_query (self, self->at)
-      && !(is_one_of (call, "TRIM") && sees (self, 1, "FROM")))
+      && !(dba_word_is_any (call->name, "TRIM") && sees (self, 1, "FROM")))
     {
       dba_strict_read_group (self, call);
       return;
@@ -166,7 +158,8 @@ read_arguments (DbaParser *self, DbaNode *call)
   expect (self, "(");
   if (sees_cast (self, call))
     read_cast (self, dba_node_add (call, DBA_NODE_EXPRESSION));
-  else if (is_one_of (call, "count count_big") && sees (self, 1, ")") && take (self, "*"))
+  else if (dba_word_is_any (call->name, "count count_big") && sees (self, 1, ")")
+           && take (self, "*"))
     ;
   else if (!sees (self, 0, ")"))
     {
@@ -262,10 +255,10 @@ dba_strict_read_call (DbaParser *self, DbaNode *call)
 {
   if (peek (self, -1)->kind == DBA_TOKEN_QUOTED_NAME)
     call->flags |= DBA_NODE_LOOSE;
-  self->wide |= is_one_of (call, self->grammar->wide_functions);
+  self->wide |= dba_word_is_any (call->name, self->grammar->wide_functions);
 
   read_arguments (self, call);
-  if (is_one_of (call, "EXISTS"))
+  if (dba_word_is_any (call->name, "EXISTS"))
     dba_node_wrap (call, 0, DBA_NODE_FILTER);
   if (has (self, DBA_GRAMMAR_PARAMETRIC) && sees (self, 0, "("))
     read_arguments (self, call);

@@ -5,6 +5,9 @@
 /* Looking about in the array from dba_lexer_tokenize(). An index may be out of range, even by
  * having wrapped below zero, and then matches nothing. */
 
+/* Out of range, there is an empty token. */
+const DbaToken *dba_words_get (GArray *tokens, guint index);
+
 /* Whether the token is one of @words, which are separated by spaces. */
 gboolean dba_words_match (GArray *tokens, guint index, const char *words);
 

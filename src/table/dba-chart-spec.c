@@ -46,11 +46,9 @@ typedef struct
 gboolean
 dba_chart_read_number (const DbaCell *cell, double *value)
 {
-  DbaCell number = { cell->text, cell->length, DBA_KIND_NUMBER };
-
   /* The bound leaves room to add up millions of them. */
   return (cell->kind == DBA_KIND_NUMBER || cell->kind == DBA_KIND_TEXT)
-         && dba_cell_to_double (&number, value) && fabs (*value) < 1e290;
+         && dba_cell_to_double (cell, value) && fabs (*value) < 1e290;
 }
 
 static Role

@@ -63,7 +63,7 @@ append_heading (GString *out, DbaResult *result, guint64 n_rows, DbaResultState 
 }
 
 GBytes *
-dba_result_serialize (DbaResult *self, gsize max_bytes, GError **error)
+dba_result_serialize (DbaResult *self, gsize max_bytes)
 {
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (self);
   g_autoptr (GString) rows = g_string_new (NULL);

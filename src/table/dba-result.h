@@ -36,7 +36,7 @@ const char *dba_result_get_cost (DbaResult *self);
 
 /* The form kept with a saved conversation. Rows past @max_bytes are left out, and the restored
  * result is then truncated. */
-GBytes *dba_result_serialize (DbaResult *self, gsize max_bytes, GError **error);
+GBytes *dba_result_serialize (DbaResult *self, gsize max_bytes);
 DbaResult *dba_result_deserialize (GBytes *bytes, GError **error);
 
 /* Reads rows in any order, for one thread. */

@@ -4,6 +4,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "guard/dba-combination.h"
 #include "sql/dba-tokens.h"
 #include "tools/dba-tool-private.h"
@@ -189,7 +190,7 @@ read_combined (const DbaInvocation *call, DbaGuard *guard, GString *text, GError
   g_autofree char *table = NULL;
 
   result->database = g_strdup (dba_guard_get_name (guard));
-  result->driver = g_strdup ("sqlite");
+  result->driver = g_strdup (dba_guard_get_engine (guard)->id);
   if (reading == NULL)
     {
       result->advice = g_strdup (text->str);

@@ -117,7 +117,7 @@ append_joins (const Reference *self, GArray *path)
 
   for (guint i = 0; i < path->len; i++)
     {
-      const DbaLikelyJoin *join = &g_array_index (path, DbaLikelyJoin, i);
+      const DbaJoin *join = &g_array_index (path, DbaJoin, i);
       g_autofree char *target = dba_catalog_dup_table_name (catalog, join->target);
       g_autofree char *column = dba_sql_quote_name (catalog->dialect, join->column);
       guint start = 0;
@@ -140,7 +140,7 @@ static char *
 join_owner (const Reference *self, gboolean named)
 {
   DbaCatalog *catalog = self->sql->catalog;
-  g_autoptr (GArray) joins = dba_join_path_list_joins (catalog);
+  g_autoptr (DbaJoins) joins = dba_joins_new (catalog);
   g_autoptr (GPtrArray) own = g_ptr_array_copy (self->tables, NULL, NULL);
   g_autoptr (GArray) best = NULL;
   gboolean is_tied = FALSE;

@@ -3,7 +3,7 @@
 #include "tools/dba-tool-private.h"
 
 #include "base/dba-json.h"
-#include "knowledge/dba-likely-joins.h"
+#include "knowledge/dba-joins.h"
 #include "knowledge/dba-schema-text.h"
 #include "sql/dba-quote.h"
 #include "tools/dba-table-tools.h"
@@ -28,17 +28,18 @@ get_target (DbaCatalog *catalog, const DbaForeignKey *key)
 }
 
 void
-dba_likely_joins_describe (DbaCatalog *catalog, GArray *joins, const DbaTable *only, GString *text)
+dba_likely_joins_describe (DbaCatalog *catalog, GPtrArray *joins, const DbaTable *only,
+                           GString *text)
 {
   const char *heading = "Likely joins, guessed from the names:\n";
 
   for (guint i = 0; i < joins->len; i++)
     {
-      const DbaLikelyJoin *join = &g_array_index (joins, DbaLikelyJoin, i);
+      const DbaJoin *join = joins->pdata[i];
       g_autofree char *column = NULL;
       g_autofree char *target_column = NULL;
 
-      if (only != NULL && only != join->table && only != join->target)
+      if (join->key != NULL || (only != NULL && only != join->table && only != join->target))
         continue;
 
       column = dba_sql_quote_name (catalog->dialect, join->column);
@@ -55,7 +56,7 @@ void
 dba_relations_describe (DbaCatalog *catalog, const DbaTable *only, GString *text, JsonObject *data)
 {
   JsonArray *relations = dba_json_add_array (data, "relations");
-  g_autoptr (GArray) likely = dba_likely_joins_find (catalog);
+  g_autoptr (DbaJoins) joins = dba_joins_new (catalog);
 
   for (guint t = 0; t < catalog->tables->len; t++)
     {
@@ -76,7 +77,7 @@ dba_relations_describe (DbaCatalog *catalog, const DbaTable *only, GString *text
 
   if (json_array_get_length (relations) == 0)
     g_string_append (text, "No foreign keys are declared.\n");
-  dba_likely_joins_describe (catalog, likely, only, text);
+  dba_likely_joins_describe (catalog, dba_joins_get_all (joins), only, text);
 }
 
 static gboolean

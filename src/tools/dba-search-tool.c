@@ -125,7 +125,8 @@ describe_part (const Part *part, GString *text, JsonArray *hits, GCancellable *c
 {
   const DbaFound *found = part->found;
   g_autoptr (DbaLessons) lessons = dba_lessons_load_visible (part->guard, cancellable, NULL);
-  g_autoptr (GArray) joins = g_array_new (FALSE, FALSE, sizeof (DbaLikelyJoin));
+  GPtrArray *all = dba_joins_get_all (found->joins);
+  g_autoptr (GPtrArray) joins = g_ptr_array_new ();
 
   for (guint i = 0; i < part->n_shown; i++)
     {
@@ -133,12 +134,12 @@ describe_part (const Part *part, GString *text, JsonArray *hits, GCancellable *c
       add_hit (hits, part->guard, found->tables->pdata[i]);
     }
 
-  for (guint i = 0; i < found->joins->len; i++)
+  for (guint i = 0; i < all->len; i++)
     {
-      const DbaLikelyJoin *join = &g_array_index (found->joins, DbaLikelyJoin, i);
+      const DbaJoin *join = all->pdata[i];
 
       if (is_shown (part, join->table) && is_shown (part, join->target))
-        g_array_append_vals (joins, join, 1);
+        g_ptr_array_add (joins, all->pdata[i]);
     }
   dba_likely_joins_describe (found->catalog, joins, NULL, text);
 }

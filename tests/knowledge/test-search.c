@@ -1,6 +1,6 @@
 /* What the table search finds, and that it follows the schema. */
 
-#include "db/dba-schema-changes.h"
+#include "db/dba-connection.h"
 #include "knowledge/dba-table-ranking.h"
 #include "knowledge/dba-table-search.h"
 #include "support/test-guard.h"
@@ -193,10 +193,10 @@ test_others_ddl (DbaTestDatabase *database)
     if (strstr (steps[i].engines, database->engine->id) != NULL)
       {
         dba_test_execute (database->connection, "%s", steps[i].sql);
-        if (dba_schema_has_changed (ours, NULL) != steps[i].changes)
+        if (dba_connection_has_new_schema (ours, NULL) != steps[i].changes)
           dba_test_report ("Misjudged: %s", steps[i].sql);
         dba_catalog_unref (dba_table_search_load_catalog (guard, NULL, NULL));
-        g_assert_false (dba_schema_has_changed (ours, NULL));
+        g_assert_false (dba_connection_has_new_schema (ours, NULL));
       }
   assert_finds (guard, "weight", 8, 0, "packets");
 }

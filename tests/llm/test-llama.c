@@ -271,8 +271,8 @@ static void
 test_embeds (Fixture *f)
 {
   int chat = start_server (f->file, NULL);
-  g_autoptr (GPtrArray) vectors =
-      dba_model_embed (f->model, (const char *[]){ "one", "two", NULL }, NULL, &f->error);
+  g_autoptr (GPtrArray) vectors = dba_model_embed (f->model, (const char *[]){ "one", "two", NULL },
+                                                   NULL, NULL, NULL, &f->error);
 
   g_assert_no_error (f->error);
   g_assert_cmpuint (vectors->len, ==, 2);

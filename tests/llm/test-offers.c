@@ -165,7 +165,7 @@ test_embed (gconstpointer data)
   g_autoptr (DbaModel) model = serve (server, c->provider, "m", c->pages);
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) vectors =
-      dba_model_embed (model, (const char *[]){ "a", "", NULL }, NULL, &error);
+      dba_model_embed (model, (const char *[]){ "a", "", NULL }, NULL, NULL, NULL, &error);
 
   if (strstr (c->path, "/error/") != NULL)
     {

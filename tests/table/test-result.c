@@ -124,7 +124,7 @@ test_saved_with_limit (void)
   g_autoptr (GBytes) bytes = NULL;
 
   fill_worker (result);
-  bytes = dba_result_serialize (result, 10000, NULL);
+  bytes = dba_result_serialize (result, 10000);
   restored = dba_result_deserialize (bytes, NULL);
   reader = dba_row_reader_new (restored);
 
@@ -155,7 +155,7 @@ test_saved_form (void)
   g_autoptr (GBytes) bytes = g_bytes_new (saved, sizeof saved - 1);
   g_autoptr (DbaResult) restored = dba_result_deserialize (bytes, NULL);
   g_autofree char *values = dba_test_dup_column (restored, 0);
-  g_autoptr (GBytes) again = dba_result_serialize (restored, 1000, NULL);
+  g_autoptr (GBytes) again = dba_result_serialize (restored, 1000);
 
   g_assert_cmpstr (values, ==, "1.5 NULL");
   g_assert_cmpint (dba_result_get_state (restored), ==, DBA_RESULT_COMPLETE);

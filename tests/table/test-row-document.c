@@ -35,7 +35,7 @@ test_saved (void)
     {
       g_autoptr (DbaResult) result =
           dba_result_new (&(DbaColumn){ "a.b", "", DBA_KIND_JSON, .is_path = is_path }, 1);
-      g_autoptr (GBytes) saved = dba_result_serialize (result, 1000, NULL);
+      g_autoptr (GBytes) saved = dba_result_serialize (result, 1000);
       g_autoptr (DbaResult) restored = dba_result_deserialize (saved, NULL);
 
       g_assert_cmpint (dba_result_holds_documents (restored), ==, is_path);

@@ -1,7 +1,7 @@
 /* Each column is declared by what it holds, so that the text '42' of one engine joins with the
  * number 42 of another, and 2.00 does not divide like an integer. */
 
-#include "engines/sqlite/dba-sqlite-copy.h"
+#include "engines/dba-scratch.h"
 
 #include "db/dba-importer.h"
 #include "engines/sqlite/dba-sqlite.h"
@@ -35,7 +35,7 @@ typedef struct
 } Copy;
 
 GStrv
-dba_sqlite_copy_dup_names (DbaResult *rows)
+dba_scratch_dup_names (DbaResult *rows)
 {
   guint n_columns = dba_result_get_n_columns (rows);
   GStrv names = dba_columns_dup_unique_names (dba_result_get_columns (rows), n_columns);
@@ -181,7 +181,7 @@ next_cb (gpointer data, GError **error)
 static char *
 dup_definition (Copy *self, const char *table, GString *notes)
 {
-  g_auto (GStrv) names = dba_sqlite_copy_dup_names (self->rows);
+  g_auto (GStrv) names = dba_scratch_dup_names (self->rows);
   GString *sql = g_string_new (NULL);
 
   g_string_printf (sql, "CREATE TABLE %s (", table);
@@ -202,8 +202,8 @@ dup_definition (Copy *self, const char *table, GString *notes)
 }
 
 gboolean
-dba_sqlite_copy_rows (DbaConnection *connection, const char *name, DbaResult *rows, GString *notes,
-                      GCancellable *cancellable, GError **error)
+dba_scratch_copy_rows (DbaConnection *connection, const char *name, DbaResult *rows, GString *notes,
+                       GCancellable *cancellable, GError **error)
 {
   guint n_columns = dba_result_get_n_columns (rows);
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);

@@ -6,7 +6,7 @@
 extern const DbaEngine dba_sqlite_engine;
 
 DbaConnection *
-dba_sqlite_memory_new (GCancellable *cancellable, GError **error)
+dba_scratch_new (GCancellable *cancellable, GError **error)
 {
   g_autoptr (DbaAddress) address = dba_address_new (&dba_sqlite_engine);
   g_autofree char *id = g_uuid_string_random ();

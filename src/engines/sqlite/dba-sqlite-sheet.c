@@ -88,7 +88,7 @@ read_file (const DbaAddress *address, GCancellable *cancellable, GError **error)
 
   if (!check_size (address->database, error)
       || (csv = dba_sheet_survey (address, cancellable, error)) == NULL
-      || (memory = dba_sqlite_memory_new (cancellable, error)) == NULL
+      || (memory = dba_scratch_new (cancellable, error)) == NULL
       || (catalog = dba_connection_load_catalog (memory, FALSE, cancellable, error)) == NULL
       || (import = dba_import_new (memory, catalog, csv, name, error)) == NULL
       || !dba_import_settle (import, NULL, cancellable, error)

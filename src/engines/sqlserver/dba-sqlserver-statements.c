@@ -1,6 +1,7 @@
 #include "engines/sqlserver/dba-sqlserver-statements.h"
 
 #include "db/dba-statements.h"
+#include "engines/odbc/dba-odbc-statements.h"
 
 static const DbaGrammar grammar = {
   .strict = TRUE,

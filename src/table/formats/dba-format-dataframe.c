@@ -4,7 +4,6 @@
 #include "base/dba-json.h"
 #include "table/dba-moment.h"
 #include "table/dba-number.h"
-#include "table/dba-python.h"
 #include "table/formats/dba-format.h"
 
 /* pandas' parser refuses longer numbers, or rounds them in a column with a null. It converts them
@@ -226,9 +225,3 @@ const DbaFormat dba_format_dataframe = {
 const DbaFormat dba_format_python = {
   "python", "py", begin_program, add_row, end_program, frame_free,
 };
-
-char *
-dba_result_to_python (DbaResult *result)
-{
-  return dba_result_to_string (result, &dba_format_python, NULL);
-}

@@ -4,7 +4,7 @@
 #include "base/dba-json.h"
 #include "base/dba-task.h"
 #include "knowledge/dba-recall.h"
-#include "table/dba-python.h"
+#include "table/dba-row-writer.h"
 #include "ui/chat/dba-chat-widgets.h"
 #include "ui/chat/dba-fold.h"
 #include "ui/common/dba-lazy-list.h"
@@ -107,7 +107,8 @@ build_frame_body (DbaChatItem *item)
 static void
 python_worker (GTask *task, gpointer source, gpointer rows, GCancellable *cancellable)
 {
-  g_task_return_pointer (task, dba_result_to_python (rows), g_free);
+  g_task_return_pointer (task, dba_result_to_string (rows, dba_format_find ("python"), NULL),
+                         g_free);
 }
 
 static void
