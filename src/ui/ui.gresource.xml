@@ -20,6 +20,7 @@
     <file>ui/connect/dba-address-form.ui</file>
     <file>ui/connect/dba-connect-dialog.ui</file>
     <file>ui/connect/dba-password-dialog.ui</file>
+    <file>ui/diagram/dba-diagram-bar.ui</file>
     <file>ui/diagram/dba-diagram-canvas.ui</file>
     <file>ui/diagram/dba-diagram-view.ui</file>
     <file>ui/document/dba-document-page.ui</file>

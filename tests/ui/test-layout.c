@@ -9,6 +9,7 @@ typedef enum
   RING,
   TREE,
   TANGLE,
+  FAMILIES, /* of ten, and every box refers to the first as well */
 } Shape;
 
 static const struct Case
@@ -69,6 +70,12 @@ arrange (Shape shape, guint n_boxes, guint seed)
       g_array_append_val (self.frames, frame);
       if (shape == RING || (shape == CHAIN && i > 0))
         join (&self, i, (i + n_boxes - 1) % n_boxes);
+      else if (shape == FAMILIES)
+        {
+          join (&self, i, 0);
+          if (i > 10 && i % 10 != 0)
+            join (&self, i, i - i % 10);
+        }
       else if (shape != LOOSE && i > 0)
         join (&self, i, shape == STAR ? 0 : g_rand_int_range (random, 0, i));
       if (shape == TANGLE)
@@ -137,8 +144,9 @@ test_case (gconstpointer data)
           check_clear (drawing.frames, DBA_FRAME (drawing.frames, i));
           graphene_rect_union (&bounds, DBA_FRAME (drawing.frames, i), &bounds);
         }
-      for (guint i = 0; c->routed && i < drawing.edges->len; i++)
-        if (DBA_EDGE (drawing.edges, i)->from != DBA_EDGE (drawing.edges, i)->to)
+      for (guint i = 0; i < drawing.edges->len; i++)
+        if (c->routed ? DBA_EDGE (drawing.edges, i)->from != DBA_EDGE (drawing.edges, i)->to
+                      : DBA_EDGE (drawing.edges, i)->lanes != NULL)
           check_route (drawing.frames, DBA_EDGE (drawing.edges, i));
 
       if (c->n_boxes > 50)
@@ -158,6 +166,19 @@ test_direction (void)
   for (guint i = 0; i < drawing.frames->len; i++)
     g_assert_true (
         graphene_rect_equal (DBA_FRAME (drawing.frames, i), DBA_FRAME (again.frames, i)));
+}
+
+static void
+test_families (void)
+{
+  g_auto (Drawing) drawing = arrange (FAMILIES, 400, 1);
+
+  for (guint i = 0; i < drawing.edges->len; i++)
+    if (DBA_EDGE (drawing.edges, i)->to != 0)
+      {
+        g_assert_nonnull (DBA_EDGE (drawing.edges, i)->lanes);
+        check_route (drawing.frames, DBA_EDGE (drawing.edges, i));
+      }
 }
 
 static void
@@ -181,6 +202,7 @@ main (int argc, char *argv[])
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].path, &cases[i], test_case);
   g_test_add_func ("/layout/referenced-tables-are-left-every-time", test_direction);
+  g_test_add_func ("/layout/a-large-group-is-cut-at-its-hub", test_families);
   g_test_add_func ("/layout/lines-are-level-where-they-can-be", test_straight);
 
   return g_test_run ();

@@ -62,6 +62,11 @@ def test_pan_zoom_drag_and_export(launch, shop, tmp_path):
     moved_width, moved_height = read_svg_size(export(window, "Diagram Menu", tmp_path / "then.svg"))
     assert moved_width == width and moved_height > height + 100
 
+    window.close()
+    window, canvas = open_diagram(launch, shop)
+    assert read_svg_size(export(window, "Diagram Menu", tmp_path / "kept.svg")) == (width,
+                                                                                    moved_height)
+    go_to(window, canvas, "customers")
     window.click("Diagram Menu")
     window.click("Arrange Afresh")
     wait_selected(window, canvas, "")

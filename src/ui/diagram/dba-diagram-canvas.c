@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define MIN_ZOOM 0.2 /* unless the whole diagram needs less */
-#define MIN_OVERVIEW_ZOOM 0.15
+#define MIN_OVERVIEW_ZOOM 0.2
 #define NAMES_ZOOM 0.35
 #define MAX_ZOOM 3.0
 #define READABLE_ZOOM 0.8
@@ -27,6 +27,8 @@ struct _DbaDiagramCanvas
 enum
 {
   ACTIVATED,
+  SELECTED,
+  MOVED,
   MENU,
   N_SIGNALS
 };
@@ -55,12 +57,19 @@ new_picture (GtkWidget *widget)
   return dba_scene_new_picture (&self->scene, widget, get_width (self), get_height (self));
 }
 
+/* @zoom is what it would be with text of the usual size. */
+static double
+scale (DbaDiagramCanvas *self, double zoom)
+{
+  return zoom * dba_widget_get_text_scale (GTK_WIDGET (self));
+}
+
 static double
 get_fitting_zoom (DbaDiagramCanvas *self)
 {
   graphene_rect_t bounds = dba_scene_get_bounds (&self->scene);
 
-  return MIN (1,
+  return MIN (scale (self, 1),
               MIN (get_width (self) / bounds.size.width, get_height (self) / bounds.size.height));
 }
 
@@ -97,7 +106,7 @@ zoom_at (gpointer widget, double factor, double x, double y)
   DbaDiagramCanvas *self = widget;
   double old = self->scene.zoom, least = MIN (MIN_ZOOM, get_fitting_zoom (self));
 
-  self->scene.zoom = CLAMP (old * factor, least, MAX_ZOOM);
+  self->scene.zoom = CLAMP (old * factor, least, scale (self, MAX_ZOOM));
   pan (self, x * (self->scene.zoom / old - 1), y * (self->scene.zoom / old - 1));
 }
 
@@ -118,6 +127,7 @@ select_box (DbaDiagramCanvas *self, int box)
   self->scene.selected = box;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   text ?: "", -1);
+  g_signal_emit (self, signals[SELECTED], 0);
   dba_painter_invalidate (self->painter);
 }
 
@@ -142,7 +152,10 @@ step (DbaDiagramCanvas *self, int dx, int dy, GdkModifierType state)
   if (state & GDK_CONTROL_MASK)
     pan (self, dx * DBA_PAN_STEP, dy * DBA_PAN_STEP);
   else if (state & GDK_SHIFT_MASK && self->scene.selected >= 0)
-    move_selected (self, dx * KEY_STEP, dy * KEY_STEP);
+    {
+      move_selected (self, dx * KEY_STEP, dy * KEY_STEP);
+      g_signal_emit (self, signals[MOVED], 0);
+    }
   else if (next >= 0)
     {
       select_box (self, next);
@@ -213,6 +226,13 @@ drag_update_cb (DbaDiagramCanvas *self, double x, double y)
 }
 
 static void
+drag_end_cb (DbaDiagramCanvas *self)
+{
+  if (self->scene.selected >= 0 && (self->dragged.x != 0 || self->dragged.y != 0))
+    g_signal_emit (self, signals[MOVED], 0);
+}
+
+static void
 motion_cb (DbaDiagramCanvas *self, double x, double y)
 {
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
@@ -273,6 +293,10 @@ dba_diagram_canvas_class_init (DbaDiagramCanvasClass *klass)
 
   signals[ACTIVATED] =
       g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[SELECTED] =
+      g_signal_new ("selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[MOVED] =
+      g_signal_new ("moved", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[MENU] = g_signal_new ("menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                                 1, GDK_TYPE_RECTANGLE);
 
@@ -284,6 +308,7 @@ dba_diagram_canvas_class_init (DbaDiagramCanvasClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, pressed_cb);
   gtk_widget_class_bind_template_callback (widget_class, drag_begin_cb);
   gtk_widget_class_bind_template_callback (widget_class, drag_update_cb);
+  gtk_widget_class_bind_template_callback (widget_class, drag_end_cb);
   gtk_widget_class_bind_template_callback (widget_class, motion_cb);
 }
 
@@ -295,23 +320,26 @@ dba_diagram_canvas_init (DbaDiagramCanvas *self)
   dba_pan_zoom_attach (GTK_WIDGET (self), pan, zoom_at);
 }
 
-/* All of the diagram; or if no name could then be read, the part round its busiest table. */
+/* All of the diagram; or if no name could then be read, the selected table or else the first. */
 static void
 show_overview (DbaDiagramCanvas *self)
 {
+  DbaScene *scene = &self->scene;
+  graphene_rect_t bounds = dba_scene_get_bounds (scene);
+
   dba_diagram_canvas_fit (self);
   self->follow = show_overview;
-  if (get_width (self) > 1 && self->scene.zoom < MIN_OVERVIEW_ZOOM)
-    {
-      if (self->scene.selected < 0)
-        select_box (self, dba_diagram_find_busiest (self->scene.diagram));
-      self->scene.zoom = NAMES_ZOOM;
-      center (self, DBA_FRAME (self->scene.frames, self->scene.selected));
-    }
+  if (get_width (self) == 1 || scene->zoom >= scale (self, MIN_OVERVIEW_ZOOM))
+    return;
+
+  scene->zoom = scale (self, NAMES_ZOOM);
+  bounds.size.width = MIN (bounds.size.width, get_width (self) / scene->zoom);
+  bounds.size.height = MIN (bounds.size.height, get_height (self) / scene->zoom);
+  center (self, scene->selected >= 0 ? DBA_FRAME (scene->frames, scene->selected) : &bounds);
 }
 
 void
-dba_diagram_canvas_set_diagram (DbaDiagramCanvas *self, DbaDiagram *diagram)
+dba_diagram_canvas_set_diagram (DbaDiagramCanvas *self, DbaDiagram *diagram, JsonObject *places)
 {
   guint n_tables = diagram->boxes->len, n_keys = diagram->edges->len;
   g_autofree char *tables =
@@ -322,6 +350,7 @@ dba_diagram_canvas_set_diagram (DbaDiagramCanvas *self, DbaDiagram *diagram)
   DbaScene old = self->scene;
 
   dba_scene_init (&self->scene, diagram);
+  dba_scene_set_places (&self->scene, places);
   dba_scene_clear (&old);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_widget_set_sensitive (GTK_WIDGET (self), TRUE);
@@ -340,8 +369,8 @@ dba_diagram_canvas_go_to (DbaDiagramCanvas *self, guint box)
 {
   select_box (self, box);
   self->follow = NULL;
-  if (self->scene.zoom < READABLE_ZOOM)
-    self->scene.zoom = 1;
+  if (self->scene.zoom < scale (self, READABLE_ZOOM))
+    self->scene.zoom = scale (self, 1);
   center (self, DBA_FRAME (self->scene.frames, box));
 }
 

@@ -5,12 +5,15 @@
 /* Shows a diagram, to pan, zoom and rearrange by pointer or keyboard.
  *
  *   "activated"                the selected table was double-clicked, or Enter pressed
+ *   "selected"                 another table is selected, or none
+ *   "moved"                    the person has moved a table
  *   "menu" (GdkRectangle)      a menu was asked for, at that place */
 #define DBA_TYPE_DIAGRAM_CANVAS (dba_diagram_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (DbaDiagramCanvas, dba_diagram_canvas, DBA, DIAGRAM_CANVAS, GtkWidget)
 
-/* @diagram has at least one box. */
-void dba_diagram_canvas_set_diagram (DbaDiagramCanvas *self, DbaDiagram *diagram);
+/* @diagram has at least one box. @places is as dba_scene_set_places() takes it, or NULL. */
+void dba_diagram_canvas_set_diagram (DbaDiagramCanvas *self, DbaDiagram *diagram,
+                                     JsonObject *places);
 
 /* Its diagram is NULL until one is set. */
 const DbaScene *dba_diagram_canvas_get_scene (DbaDiagramCanvas *self);

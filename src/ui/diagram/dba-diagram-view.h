@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guard/dba-guard.h"
+#include "app/dba-core.h"
 
 #include <adwaita.h>
 
@@ -8,7 +8,7 @@
 #define DBA_TYPE_DIAGRAM_VIEW (dba_diagram_view_get_type ())
 G_DECLARE_FINAL_TYPE (DbaDiagramView, dba_diagram_view, DBA, DIAGRAM_VIEW, AdwBin)
 
-GtkWidget *dba_diagram_view_new (DbaGuard *guard);
+GtkWidget *dba_diagram_view_new (DbaCore *core, DbaGuard *guard);
 
 /* Shows only that table and its neighbours; everything, if @name is NULL or empty. */
 void dba_diagram_view_focus (DbaDiagramView *self, const char *schema, const char *name);

@@ -34,6 +34,7 @@ box_clear (gpointer data)
 
   g_free (box->title);
   g_ptr_array_unref (box->columns);
+  g_ptr_array_unref (box->pointers);
 }
 
 static void
@@ -42,8 +43,15 @@ edge_clear (gpointer edge)
   g_clear_pointer (&((DbaEdge *) edge)->lanes, g_array_unref);
 }
 
+static char *
+dup_title (DbaDiagram *self, const char *schema, const char *name)
+{
+  return g_strcmp0 (schema, self->home) == 0 ? g_strdup (name)
+                                             : g_strjoin (".", schema, name, NULL);
+}
+
 static void
-add_boxes (DbaDiagram *self, const DbaTable *focus)
+add_boxes (DbaDiagram *self, const char *schema, const DbaTable *focus)
 {
   DbaCatalog *catalog = self->catalog;
 
@@ -56,12 +64,12 @@ add_boxes (DbaDiagram *self, const DbaTable *focus)
         self->focus = self->boxes->len;
       else if (focus != NULL
                    ? !refers_to (catalog, table, focus) && !refers_to (catalog, focus, table)
-                   : dba_table_is_view (table))
+                   : dba_table_is_view (table)
+                         || (schema != NULL && !g_str_equal (table->schema, schema)))
         continue;
 
-      box.title = g_strcmp0 (table->schema, catalog->default_schema) == 0
-                      ? g_strdup (table->name)
-                      : g_strjoin (".", table->schema, table->name, NULL);
+      box.title = dup_title (self, table->schema, table->name);
+      box.pointers = g_ptr_array_new_with_free_func (g_free);
       box.columns = g_ptr_array_new ();
       g_array_append_val (self->boxes, box);
     }
@@ -83,7 +91,11 @@ add_edges (DbaDiagram *self)
 
         if (g_hash_table_lookup_extended (indexes, get_target (self->catalog, key), NULL, &to))
           {
-            g_array_append_vals (self->edges, &(DbaEdge){ i, GPOINTER_TO_UINT (to) }, 1);
+            DbaEdge edge = { i, GPOINTER_TO_UINT (to) };
+
+            edge.is_distant = !g_str_equal (DBA_BOX (self, i)->table->schema,
+                                            DBA_BOX (self, edge.to)->table->schema);
+            g_array_append_val (self->edges, edge);
             g_ptr_array_add (self->keys, key);
           }
       }
@@ -145,6 +157,40 @@ add_rows (DbaDiagram *self, DbaDetail detail)
     }
 }
 
+/* Every foreign key gets one, until drop_pointers() finds that it has a line. */
+static void
+add_pointers (DbaDiagram *self, DbaBox *box)
+{
+  for (guint i = 0; i < box->columns->len; i++)
+    {
+      const DbaTableColumn *column = box->columns->pdata[i];
+      const DbaForeignKey *key = dba_table_get_column_key (box->table, column->name);
+      g_autofree char *title = key ? dup_title (self, key->target_schema, key->target_table) : NULL;
+
+      g_ptr_array_add (box->pointers, title != NULL ? g_strconcat ("→ ", title, NULL) : NULL);
+    }
+}
+
+/* Before the layout, lines are sure only in a diagram that it need not cut into parts. */
+static void
+drop_pointers (DbaDiagram *self, gboolean is_laid_out)
+{
+  for (guint i = 0; i < self->edges->len; i++)
+    {
+      const DbaEdge *edge = DBA_EDGE (self->edges, i);
+      DbaBox *box = DBA_BOX (self, edge->from);
+
+      if (is_laid_out ? edge->lanes == NULL && edge->from != edge->to
+                      : self->boxes->len > DBA_MAX_LAYERED)
+        continue;
+
+      for (guint j = 0; j < box->columns->len; j++)
+        if (dba_table_get_column_key (box->table, ((DbaTableColumn *) box->columns->pdata[j])->name)
+            == self->keys->pdata[i])
+          g_clear_pointer (&box->pointers->pdata[j], g_free);
+    }
+}
+
 /* Names and types repeat from table to table, and Pango is the slow part of a large diagram. */
 static int
 measure (DbaPen *pen, GHashTable *known, const char *text)
@@ -178,7 +224,9 @@ add_frames (DbaDiagram *self, const DbaInk *ink, GCancellable *cancellable)
       for (guint j = 0; j < box->columns->len; j++)
         {
           const DbaTableColumn *column = box->columns->pdata[j];
-          double type = measure (pen, known, column->type) * DBA_BOX_SMALL_FONT / DBA_BOX_FONT;
+          double type = MAX (measure (pen, known, column->type),
+                             measure (pen, known, box->pointers->pdata[j] ?: ""))
+                        * DBA_BOX_SMALL_FONT / DBA_BOX_FONT;
 
           width = MAX (width,
                        DBA_BOX_BADGE + measure (pen, known, column->name) + NAME_TYPE_GAP + type);
@@ -190,8 +238,8 @@ add_frames (DbaDiagram *self, const DbaInk *ink, GCancellable *cancellable)
 }
 
 DbaDiagram *
-dba_diagram_new (DbaCatalog *catalog, const DbaTable *focus, DbaDetail detail, const DbaInk *ink,
-                 GCancellable *cancellable)
+dba_diagram_new (DbaCatalog *catalog, const char *schema, const DbaTable *focus, DbaDetail detail,
+                 const DbaInk *ink, GCancellable *cancellable)
 {
   g_autoptr (DbaDiagram) self = g_atomic_rc_box_new0 (DbaDiagram);
 
@@ -201,17 +249,22 @@ dba_diagram_new (DbaCatalog *catalog, const DbaTable *focus, DbaDetail detail, c
   self->edges = g_array_new (FALSE, FALSE, sizeof (DbaEdge));
   self->keys = g_ptr_array_new ();
   self->focus = -1;
+  self->home = g_strdup (focus != NULL ? focus->schema : schema ?: catalog->default_schema);
   g_array_set_clear_func (self->boxes, box_clear);
   g_array_set_clear_func (self->edges, edge_clear);
 
-  add_boxes (self, focus);
+  add_boxes (self, schema, focus);
   add_edges (self);
   add_rows (self, detail);
+  for (guint i = 0; i < self->boxes->len; i++)
+    add_pointers (self, DBA_BOX (self, i));
+  drop_pointers (self, FALSE);
   add_frames (self, ink, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
 
   dba_layout_arrange (self->frames, self->edges);
+  drop_pointers (self, TRUE);
 
   return g_steal_pointer (&self);
 }
@@ -232,6 +285,7 @@ diagram_clear (gpointer data)
   g_array_unref (self->edges);
   g_ptr_array_unref (self->keys);
   dba_catalog_unref (self->catalog);
+  g_free (self->home);
 }
 
 void
@@ -265,24 +319,6 @@ dba_diagram_find (DbaDiagram *self, const char *text)
     }
 
   return found;
-}
-
-guint
-dba_diagram_find_busiest (DbaDiagram *self)
-{
-  g_autofree guint *counts = g_new0 (guint, self->boxes->len);
-  guint busiest = 0;
-
-  for (guint i = 0; i < self->edges->len; i++)
-    {
-      counts[DBA_EDGE (self->edges, i)->from]++;
-      counts[DBA_EDGE (self->edges, i)->to]++;
-    }
-  for (guint i = 1; i < self->boxes->len; i++)
-    if (counts[i] > counts[busiest])
-      busiest = i;
-
-  return busiest;
 }
 
 char *

@@ -23,8 +23,9 @@ typedef struct
 {
   const DbaTable *table;
   char *title;
-  GPtrArray *columns; /* of the DbaTableColumns shown */
-  guint n_more;       /* said on a last row, if not 0 */
+  GPtrArray *columns;  /* of the DbaTableColumns shown */
+  GPtrArray *pointers; /* as the columns: "→ table" for a key whose line is not drawn, or NULL */
+  guint n_more;        /* said on a last row, if not 0 */
 } DbaBox;
 
 /* Tables and their foreign keys, laid out. Immutable. */
@@ -35,15 +36,16 @@ typedef struct
   GArray *frames;  /* of graphene_rect_t, as the boxes */
   GArray *edges;   /* of DbaEdge, from the table that has the key */
   GPtrArray *keys; /* of DbaForeignKey, as the edges */
+  char *home;      /* the schema that titles leave out */
   int focus;       /* the box whose neighbours the others are, or -1 */
 } DbaDiagram;
 
 #define DBA_BOX(diagram, index) (&g_array_index ((diagram)->boxes, DbaBox, index))
 
-/* Blocks; any thread. Every table but the views; or @focus and the tables that a key joins it to.
- * Returns: NULL if it was cancelled. */
-DbaDiagram *dba_diagram_new (DbaCatalog *catalog, const DbaTable *focus, DbaDetail detail,
-                             const DbaInk *ink, GCancellable *cancellable);
+/* Blocks; any thread. @focus and the tables that a key joins it to; or else every table but the
+ * views, of @schema unless that is NULL. Returns: NULL if it was cancelled. */
+DbaDiagram *dba_diagram_new (DbaCatalog *catalog, const char *schema, const DbaTable *focus,
+                             DbaDetail detail, const DbaInk *ink, GCancellable *cancellable);
 DbaDiagram *dba_diagram_ref (DbaDiagram *self);
 void dba_diagram_unref (DbaDiagram *self);
 
@@ -52,9 +54,6 @@ float dba_box_get_row_y (guint row);
 
 /* The box whose title is most like @text, or -1. */
 int dba_diagram_find (DbaDiagram *self, const char *text);
-
-/* The box with the most lines. There must be a box. */
-guint dba_diagram_find_busiest (DbaDiagram *self);
 
 /* What a screen reader says of a box and its keys. */
 char *dba_diagram_describe_box (DbaDiagram *self, guint index);

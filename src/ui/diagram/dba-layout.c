@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define MAX_LAYERED 150
 #define GAP 56.0f
 #define ASPECT 1.5
 
@@ -11,6 +10,7 @@ typedef struct
 {
   GArray *members;
   GArray *joins; /* those with lanes to move as well */
+  guint rank;    /* the size of the whole group, or 0 for a box that stands alone */
   graphene_rect_t bounds;
 } Block;
 
@@ -47,7 +47,6 @@ list_incident (guint n_boxes, GArray *edges)
   return incident;
 }
 
-/* Depth first, so that neighbours follow each other. */
 static Block
 collect_group (guint first, GArray *edges, GPtrArray *incident, gboolean *seen)
 {
@@ -76,6 +75,7 @@ collect_group (guint first, GArray *edges, GPtrArray *incident, gboolean *seen)
         }
     }
 
+  group.rank = group.members->len;
   return group;
 }
 
@@ -114,7 +114,7 @@ move_block (const Block *block, GArray *frames, GArray *edges, float x, float y)
 static int
 compare_blocks (gconstpointer a, gconstpointer b)
 {
-  return (int) ((const Block *) b)->members->len - (int) ((const Block *) a)->members->len;
+  return (int) ((const Block *) b)->rank - (int) ((const Block *) a)->rank;
 }
 
 /* In rows, the largest groups first. The sort is stable. */
@@ -150,6 +150,61 @@ pack (GArray *blocks, GArray *frames, GArray *edges)
     }
 }
 
+/* Takes @block if it can be drawn in layers. */
+static gboolean
+add_layered (GArray *blocks, const Block *block, GArray *frames, GArray *edges)
+{
+  if (block->members->len < 2 || block->members->len > DBA_MAX_LAYERED
+      || !dba_layout_in_layers (frames, edges, block->members, block->joins))
+    return FALSE;
+
+  g_array_append_vals (blocks, block, 1);
+  return TRUE;
+}
+
+/* Takes @block. */
+static void
+add_singly (GArray *blocks, Block *block)
+{
+  for (guint i = 0; i < block->members->len; i++)
+    {
+      Block single = { new_indexes (), new_indexes () };
+
+      g_array_append_val (single.members, DBA_INDEX (block->members, i));
+      g_array_append_val (blocks, single);
+    }
+  block_clear (block);
+}
+
+/* Takes @group. Its parts keep the order of the boxes, so that a schema's stay together. */
+static void
+add_in_parts (GArray *blocks, Block *group, GArray *frames, GArray *edges)
+{
+  g_autofree guint *leaders = dba_layout_find_parts (frames->len, edges, group->joins);
+  g_autofree Block *parts = g_new0 (Block, frames->len);
+
+  for (guint i = 0; i < group->members->len; i++)
+    {
+      Block *part = &parts[leaders[DBA_INDEX (group->members, i)]];
+
+      if (part->members == NULL)
+        *part = (Block){ new_indexes (), new_indexes (), group->rank };
+      g_array_append_val (part->members, DBA_INDEX (group->members, i));
+    }
+  for (guint i = 0; i < group->joins->len; i++)
+    {
+      const DbaEdge *edge = DBA_EDGE (edges, DBA_INDEX (group->joins, i));
+
+      if (leaders[edge->from] == leaders[edge->to])
+        g_array_append_val (parts[leaders[edge->from]].joins, DBA_INDEX (group->joins, i));
+    }
+
+  for (guint i = 0; i < frames->len; i++)
+    if (parts[i].members != NULL && !add_layered (blocks, &parts[i], frames, edges))
+      add_singly (blocks, &parts[i]);
+  block_clear (group);
+}
+
 void
 dba_layout_arrange (GArray *frames, GArray *edges)
 {
@@ -163,21 +218,10 @@ dba_layout_arrange (GArray *frames, GArray *edges)
       {
         Block group = collect_group (i, edges, incident, seen);
 
-        if (group.members->len > 1 && group.members->len <= MAX_LAYERED
-            && dba_layout_in_layers (frames, edges, group.members, group.joins))
-          {
-            g_array_append_val (blocks, group);
-            continue;
-          }
-
-        for (guint j = 0; j < group.members->len; j++)
-          {
-            Block single = { new_indexes (), new_indexes () };
-
-            g_array_append_val (single.members, DBA_INDEX (group.members, j));
-            g_array_append_val (blocks, single);
-          }
-        block_clear (&group);
+        if (group.members->len == 1)
+          add_singly (blocks, &group);
+        else if (!add_layered (blocks, &group, frames, edges))
+          add_in_parts (blocks, &group, frames, edges);
       }
 
   pack (blocks, frames, edges);

@@ -11,6 +11,7 @@
 #define MIN_ROWS_ZOOM 0.5
 #define MIN_NAME_PIXELS 6.0
 #define FAR_NAME_PIXELS 12.0
+#define MAX_LIT_LINES 40
 
 typedef struct
 {
@@ -18,6 +19,7 @@ typedef struct
   DbaPen *pen;
   graphene_rect_t view;
   double hairline;
+  double zoom; /* as it looks to the person, whose text may be large */
 } Drawing;
 
 /* Where a line meets a box. @side is 1 on the right and -1 on the left. */
@@ -142,19 +144,40 @@ set_blend (DbaPen *pen, const GdkRGBA *color, double share)
 {
   const GdkRGBA *base = &pen->ink->background;
 
+  if (pen->ink->high_contrast)
+    share = (1 + share) / 2;
   share *= color->alpha;
   cairo_set_source_rgb (pen->cr, base->red + (color->red - base->red) * share,
                         base->green + (color->green - base->green) * share,
                         base->blue + (color->blue - base->blue) * share);
 }
 
+static gboolean
+is_lit (const DbaScene *scene, const DbaEdge *edge)
+{
+  return (int) edge->from == scene->selected || (int) edge->to == scene->selected;
+}
+
+static guint
+count_lit (const DbaScene *scene)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < scene->diagram->edges->len; i++)
+    n += is_lit (scene, DBA_EDGE (scene->diagram->edges, i));
+
+  return n;
+}
+
 /* Colours are opaque, so that lines that share a lane are no darker. Lines that the layout did not
- * route may cross anything: those are fainter, and show only close up, with both ends in view. */
+ * route may cross anything: those are fainter, and show only close up, with both ends in view.
+ * The selected box shows all of its own, unless they are so many as to hide the rest. */
 static void
 draw_edges (const Drawing *self, gboolean of_selected)
 {
   const DbaScene *scene = self->scene;
   const DbaInk *ink = self->pen->ink;
+  gboolean shows_all = of_selected && count_lit (scene) <= MAX_LIT_LINES;
 
   cairo_set_line_width (self->pen->cr, MAX (self->hairline, 1.2) * (of_selected ? 1.5 : 1));
   for (guint i = 0; i < scene->diagram->edges->len; i++)
@@ -162,9 +185,9 @@ draw_edges (const Drawing *self, gboolean of_selected)
       const DbaEdge *edge = DBA_EDGE (scene->diagram->edges, i);
       gboolean routed = edge->lanes != NULL || edge->from == edge->to;
 
-      if (of_selected != ((int) edge->from == scene->selected || (int) edge->to == scene->selected)
-          || !(routed || of_selected
-               || (scene->zoom >= MIN_ROWS_ZOOM && is_in_view (self, edge->from)
+      if (of_selected != is_lit (scene, edge)
+          || !(routed || shows_all
+               || (self->zoom >= MIN_ROWS_ZOOM && is_in_view (self, edge->from)
                    && is_in_view (self, edge->to))))
         continue;
 
@@ -198,7 +221,8 @@ draw_row (DbaPen *pen, const DbaBox *box, guint row, const graphene_rect_t *fram
   dba_pen_set_font (pen, DBA_BOX_SMALL_FONT, FALSE);
   dba_pen_set_color (pen, &pen->ink->text, 0.7);
   if (room - name_width > 32)
-    dba_pen_write (pen, column->type, x + DBA_BOX_BADGE + room, y + 0.5, 1, room - name_width - 8);
+    dba_pen_write (pen, box->pointers->pdata[row] ?: column->type, x + DBA_BOX_BADGE + room,
+                   y + 0.5, 1, room - name_width - 8);
 }
 
 static void
@@ -225,22 +249,45 @@ draw_contents (DbaPen *pen, const DbaBox *box, const graphene_rect_t *frame)
     }
 }
 
-/* From afar a box is only its name, as large as fits. */
+/* After the separator that is nearest to the middle, or NULL. */
+static const char *
+find_break (const char *name)
+{
+  const char *middle = name + strlen (name) / 2, *best = NULL;
+
+  for (const char *at = name; (at = strpbrk (at, "._ ")) != NULL && *++at != '\0';)
+    if (best == NULL || ABS (at - middle) < ABS (best - middle))
+      best = at;
+
+  return best;
+}
+
+/* From afar a box is only its name, as large as fits on one line or two. */
 static void
 draw_far_name (const Drawing *self, const DbaBox *box, const graphene_rect_t *frame)
 {
-  double zoom = self->scene->zoom, room = frame->size.width - DBA_BOX_PADDING;
-  double size = MIN (FAR_NAME_PIXELS / zoom, MIN (frame->size.height * 0.7, room / 4));
+  double room = frame->size.width - DBA_BOX_PADDING, width = 0;
+  double size = MIN (FAR_NAME_PIXELS / self->zoom, MIN (frame->size.height * 0.7, room / 4));
+  g_autofree char *first = NULL;
+  const char *second = NULL;
+  graphene_point_t middle;
 
-  if (size * zoom < MIN_NAME_PIXELS)
+  if (size * self->zoom < MIN_NAME_PIXELS)
     return;
 
   dba_pen_set_font (self->pen, size, TRUE);
-  size *= MIN (1, room / (dba_pen_measure (self->pen, box->title) + 1));
-  dba_pen_set_font (self->pen, MAX (size, MIN_NAME_PIXELS / zoom), TRUE);
+  if (dba_pen_measure (self->pen, box->title) > room && frame->size.height > 2.4 * size)
+    second = find_break (box->title);
+  first = second != NULL ? g_strndup (box->title, second - box->title) : g_strdup (box->title);
+  width = MAX (dba_pen_measure (self->pen, first), dba_pen_measure (self->pen, second ?: ""));
+  size = MAX (size * MIN (1, room / (width + 1)), MIN_NAME_PIXELS / self->zoom);
+
+  graphene_rect_get_center (frame, &middle);
+  dba_pen_set_font (self->pen, size, TRUE);
   dba_pen_set_color (self->pen, &self->pen->ink->text, 1);
-  dba_pen_write (self->pen, box->title, frame->origin.x + frame->size.width / 2,
-                 frame->origin.y + frame->size.height / 2, 0.5, room);
+  dba_pen_write (self->pen, first, middle.x, middle.y - (second != NULL) * 0.6 * size, 0.5, room);
+  if (second != NULL)
+    dba_pen_write (self->pen, second, middle.x, middle.y + 0.6 * size, 0.5, room);
 }
 
 static void
@@ -248,7 +295,7 @@ draw_box (const Drawing *self, guint index)
 {
   const graphene_rect_t *frame = DBA_FRAME (self->scene->frames, index);
   gboolean selected = (int) index == self->scene->selected;
-  gboolean far = self->scene->zoom < MIN_ROWS_ZOOM;
+  gboolean far = self->zoom < MIN_ROWS_ZOOM;
   DbaPen *pen = self->pen;
 
   if (!is_in_view (self, index))
@@ -290,7 +337,8 @@ void
 dba_scene_draw (DbaPicture *picture, DbaPen *pen)
 {
   const DbaScene *scene = picture->data;
-  Drawing drawing = { scene, pen, .hairline = 1 / scene->zoom };
+  Drawing drawing = { scene, pen, .hairline = 1 / scene->zoom,
+                      .zoom = scene->zoom / dba_ink_get_text_scale (pen->ink) };
 
   graphene_rect_init (&drawing.view, scene->x, scene->y, picture->width / scene->zoom,
                       picture->height / scene->zoom);

@@ -25,6 +25,54 @@ scene_free (gpointer self)
   g_free (self);
 }
 
+JsonObject *
+dba_scene_dup_places (const DbaScene *self)
+{
+  JsonObject *places = json_object_new ();
+
+  for (guint i = 0; i < self->frames->len; i++)
+    {
+      JsonObject *place = dba_json_add_object (places, DBA_BOX (self->diagram, i)->title);
+
+      json_object_set_double_member (place, "x", DBA_FRAME (self->frames, i)->origin.x);
+      json_object_set_double_member (place, "y", DBA_FRAME (self->frames, i)->origin.y);
+    }
+
+  return places;
+}
+
+void
+dba_scene_set_places (DbaScene *self, JsonObject *places)
+{
+  g_autoptr (GArray) unknown = g_array_new (FALSE, FALSE, sizeof (guint));
+  graphene_point_t next = { -INFINITY, INFINITY };
+
+  for (guint i = 0; i < self->frames->len; i++)
+    {
+      JsonObject *place = dba_json_get_object (places, DBA_BOX (self->diagram, i)->title);
+      graphene_rect_t *frame = DBA_FRAME (self->frames, i);
+
+      if (place == NULL)
+        {
+          g_array_append_val (unknown, i);
+          continue;
+        }
+
+      frame->origin.x = dba_json_get_double (place, "x", 0);
+      frame->origin.y = dba_json_get_double (place, "y", 0);
+      next.x = MAX (next.x, frame->origin.x + frame->size.width + 2 * MARGIN);
+      next.y = MIN (next.y, frame->origin.y);
+    }
+
+  for (guint i = 0; unknown->len < self->frames->len && i < unknown->len; i++)
+    {
+      graphene_rect_t *frame = DBA_FRAME (self->frames, DBA_INDEX (unknown, i));
+
+      frame->origin = next;
+      next.y += frame->size.height + MARGIN;
+    }
+}
+
 graphene_rect_t
 dba_scene_get_bounds (const DbaScene *self)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/dba-json.h"
 #include "ui/diagram/dba-diagram.h"
 #include "ui/theme/dba-picture.h"
 
@@ -15,6 +16,10 @@ typedef struct
 
 void dba_scene_init (DbaScene *self, DbaDiagram *diagram);
 void dba_scene_clear (DbaScene *self);
+
+/* Where each box is, by its title. Boxes that @places does not know go to the right of the rest. */
+JsonObject *dba_scene_dup_places (const DbaScene *self);
+void dba_scene_set_places (DbaScene *self, JsonObject *places);
 
 /* Of the boxes and lines, with a margin. */
 graphene_rect_t dba_scene_get_bounds (const DbaScene *self);

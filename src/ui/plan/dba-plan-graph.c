@@ -42,11 +42,18 @@ new_picture (GtkWidget *widget)
                                      get_size (self).height);
 }
 
+/* @zoom is what it would be with text of the usual size. */
+static double
+scale (DbaPlanGraph *self, double zoom)
+{
+  return zoom * dba_widget_get_text_scale (GTK_WIDGET (self));
+}
+
 static double
 get_fitting_zoom (DbaPlanGraph *self)
 {
-  return MIN (1, MIN (get_size (self).width / self->scene.width,
-                      get_size (self).height / self->scene.height));
+  return MIN (scale (self, 1), MIN (get_size (self).width / self->scene.width,
+                                    get_size (self).height / self->scene.height));
 }
 
 /* What fits is centred, and what does not may be moved a little past its edge. */
@@ -98,7 +105,8 @@ zoom_at (gpointer widget, double factor, double x, double y)
   DbaPlanGraph *self = widget;
   double before = self->scene.zoom;
 
-  self->scene.zoom = CLAMP (before * factor, MIN (MIN_ZOOM, get_fitting_zoom (self)), MAX_ZOOM);
+  self->scene.zoom =
+      CLAMP (before * factor, MIN (MIN_ZOOM, get_fitting_zoom (self)), scale (self, MAX_ZOOM));
   factor = self->scene.zoom / before - 1;
   pan (self, x * factor, y * factor);
 }
@@ -118,13 +126,13 @@ frame (DbaPlanGraph *self)
   const DbaPlanNode *heaviest = nodes->pdata[0];
 
   fit (self);
-  if (self->scene.zoom >= LEGIBLE_ZOOM)
+  if (self->scene.zoom >= scale (self, LEGIBLE_ZOOM))
     return;
 
   for (guint i = 1; i < nodes->len; i++)
     if (((DbaPlanNode *) nodes->pdata[i])->share > heaviest->share)
       heaviest = nodes->pdata[i];
-  self->scene.zoom = READING_ZOOM;
+  self->scene.zoom = scale (self, READING_ZOOM);
   center_node (self, self->scene.selected >= 0 ? (guint) self->scene.selected : heaviest->id);
 }
 
@@ -347,12 +355,13 @@ dba_plan_graph_select (DbaPlanGraph *self, int id)
                           get_size (self).height / scene->zoom);
 
   mark (self, id);
-  if (id < 0 || (scene->zoom >= LEGIBLE_ZOOM && graphene_rect_contains_rect (&view, &card)))
+  if (id < 0
+      || (scene->zoom >= scale (self, LEGIBLE_ZOOM) && graphene_rect_contains_rect (&view, &card)))
     return;
 
   if (self->follow != frame)
     self->follow = NULL;
-  scene->zoom = MAX (scene->zoom, READING_ZOOM);
+  scene->zoom = MAX (scene->zoom, scale (self, READING_ZOOM));
   center_node (self, id);
 }
 

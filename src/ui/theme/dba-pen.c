@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define SCREEN_DPI 96.0
+#define USUAL_TEXT_SIZE (11 * SCREEN_DPI / 72)
 
 void
 dba_ink_init (DbaInk *self, GtkWidget *widget)
@@ -30,6 +31,21 @@ dba_ink_init (DbaInk *self, GtkWidget *widget)
   self->text_size = pango_units_to_double (pango_font_description_get_size (font));
   if (!pango_font_description_get_size_is_absolute (font))
     self->text_size *= (dpi > 0 ? dpi : SCREEN_DPI) / 72;
+}
+
+double
+dba_ink_get_text_scale (const DbaInk *self)
+{
+  return CLAMP (round (100 * self->text_size / USUAL_TEXT_SIZE) / 100, 1, 2);
+}
+
+double
+dba_widget_get_text_scale (GtkWidget *widget)
+{
+  DbaInk ink;
+
+  dba_ink_init (&ink, widget);
+  return dba_ink_get_text_scale (&ink);
 }
 
 DbaPen *

@@ -19,6 +19,11 @@ typedef struct
 
 void dba_ink_init (DbaInk *self, GtkWidget *widget);
 
+/* How much larger than usual the person has their text, from 1 to 2. A drawing whose sizes are
+ * fixed is zoomed by this. */
+double dba_ink_get_text_scale (const DbaInk *self);
+double dba_widget_get_text_scale (GtkWidget *widget);
+
 /* Draws charts and diagrams with cairo, alike for the screen and for a file. For one thread. */
 typedef struct
 {

@@ -90,7 +90,7 @@ save_table (GtkWidget *page, JsonObject *state)
 static GtkWidget *
 build_diagram (DbaTab *self)
 {
-  return dba_diagram_view_new (self->guard);
+  return dba_diagram_view_new (self->core, self->guard);
 }
 
 static const Kind kinds[] = {
