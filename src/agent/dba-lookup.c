@@ -5,11 +5,13 @@
 #include "agent/dba-wording.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
+#include "db/dba-engine.h"
 #include "knowledge/dba-name-words.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_LISTED_TABLES 200
+#define MAX_LISTED_FINDINGS 10
 
 static void
 add_call (DbaMessage *reply, const char *tool, const char *database, const char *name,
@@ -118,6 +120,42 @@ plan_tables (const DbaWording *wording, const DbaRoute *route, GPtrArray *guards
   return listing->tool_calls->len > 0 ? g_steal_pointer (&listing) : NULL;
 }
 
+/* "Why is it slow?" may be about the last query, so the question must name the whole. */
+static gboolean
+asks_for_health (char **words, DbaGuard *guard)
+{
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+  gboolean names_whole = FALSE;
+
+  for (char **word = words; *word != NULL; word++)
+    if (dba_wording_is_listed ("@checkup", *word) || dba_wording_is_listed ("@database", *word))
+      names_whole = TRUE;
+    else if (!dba_wording_is_listed ("@checking", *word))
+      g_ptr_array_add (others, *word);
+  keep_unknown (others, dba_guard_get_name (guard));
+
+  return names_whole && others->len == 0;
+}
+
+static DbaMessage *
+plan_health (const DbaWording *wording, const DbaRoute *route, GPtrArray *guards)
+{
+  g_autoptr (DbaMessage) reply = dba_message_new (DBA_MESSAGE_ASSISTANT, "");
+
+  for (guint i = 0; i < guards->len; i++)
+    {
+      DbaGuard *guard = guards->pdata[i];
+      const char *name = dba_guard_get_name (guard);
+
+      if ((route->database == NULL || g_str_equal (route->database, name))
+          && dba_connection_get_engine (dba_guard_get_connection (guard))->doctor != NULL
+          && asks_for_health (wording->words, guard))
+        add_call (reply, "performance_report", guards->len > 1 ? name : NULL, NULL, NULL);
+    }
+
+  return reply->tool_calls->len > 0 ? g_steal_pointer (&reply) : NULL;
+}
+
 DbaMessage *
 dba_lookup_plan (const char *question, DbaRoute *route, GPtrArray *guards,
                  GCancellable *cancellable, GError **error)
@@ -130,6 +168,8 @@ dba_lookup_plan (const char *question, DbaRoute *route, GPtrArray *guards,
       reply = dba_message_new (DBA_MESSAGE_ASSISTANT, "");
       add_call (reply, "validate_query", route->database, "sql", wording->sql);
     }
+  else if (wording->sql == NULL && g_strcmp0 (route->guidance, "performance") == 0)
+    reply = plan_health (wording, route, guards);
   else if (route->intent->subject & (DBA_COMPONENT_SCHEMA | DBA_COMPONENT_DOCUMENTATION)
            && (reply = plan_tables (wording, route, guards, cancellable, error)) != NULL)
     {
@@ -233,6 +273,31 @@ append_verdict (GString *out, JsonObject *verdict)
 }
 
 static void
+append_findings (GString *out, const DbaToolResult *result)
+{
+  JsonArray *findings = dba_json_get_array (result->data, "findings");
+  guint n = dba_json_array_get_length (findings);
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  dba_markdown_append_code (name, result->database);
+  if (n == 0)
+    g_string_append_printf (out, _ ("The checks that could run on %s found no problem."),
+                            name->str);
+  else
+    g_string_append_printf (
+        out,
+        ngettext ("The health report on %s has %'u finding:",
+                  "The health report on %s has %'u findings, the gravest first:", n),
+        name->str, n);
+
+  for (guint i = 0; i < MIN (n, MAX_LISTED_FINDINGS); i++)
+    dba_markdown_append_text (
+        g_string_append (out, i > 0 ? "\n- " : "\n\n- "),
+        dba_json_get_string (dba_json_array_get_object (findings, i), "title"));
+  g_string_append (out, n > MAX_LISTED_FINDINGS ? "\n- …" : "");
+}
+
+static void
 append_result (GString *out, const DbaStep *step, char **words)
 {
   const DbaToolResult *result = step->result;
@@ -241,6 +306,8 @@ append_result (GString *out, const DbaStep *step, char **words)
     dba_markdown_append_text (out, result->error_message);
   else if (g_str_equal (step->message->tool_name, "validate_query"))
     append_verdict (out, result->data);
+  else if (g_str_equal (step->message->tool_name, "performance_report"))
+    append_findings (out, result);
   else if (g_str_equal (step->message->tool_name, "list_tables"))
     append_listing (out, result, words);
   else
