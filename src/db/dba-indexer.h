@@ -67,6 +67,9 @@ struct _DbaIndexer
   DbaPlan *(*try_out) (DbaIndexLab *lab, GPtrArray *specs, gint64 *size_bytes, GError **error);
   GDestroyNotify close_lab;
 
+  /* How to get a trial where open_lab() finds none, marked for translation; or NULL. */
+  const char *trial_hint;
+
   /* Optional. Whether the table can be written to while an index is built. */
   gboolean (*can_build_online) (DbaIndexLab *lab, const DbaTable *table);
 

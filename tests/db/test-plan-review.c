@@ -143,6 +143,15 @@ test_case (gconstpointer data)
   g_assert_cmpstr (g_strchomp (findings->str), ==, c->findings);
 }
 
+static void
+test_one_row_among_workers (void)
+{
+  char text[] = "{'Plan': " RAN ("Gather", 95, 1, 1, OVER (RAN ("Seq Scan", 90, 0, 3))) "}";
+  g_autoptr (DbaPlan) plan = dba_plan_parse (g_strdelimit (text, "'", '"'), NULL);
+
+  g_assert_cmpfloat (((DbaPlanNode *) plan->nodes->pdata[1])->rows, ==, 1);
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -153,6 +162,7 @@ main (int argc, char *argv[])
 
       g_test_add_data_func (path, &cases[i], test_case);
     }
+  g_test_add_func ("/db/plan-review/one-row-among-workers", test_one_row_among_workers);
 
   return g_test_run ();
 }

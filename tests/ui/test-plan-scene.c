@@ -52,11 +52,24 @@ test_cards_are_apart (void)
     }
 }
 
+static void
+test_quick_step_is_not_hot (void)
+{
+  const GdkRGBA accent = { 0, 0, 1, 1 };
+  DbaPlanNode quick = { .self_ms = 0.02 }, slow = { .self_ms = 20 };
+
+  g_assert_cmpfloat (dba_plan_metric_get_color (DBA_PLAN_METRIC_TIME, &quick, 1, &accent).red, ==,
+                     0);
+  g_assert_cmpfloat (dba_plan_metric_get_color (DBA_PLAN_METRIC_TIME, &slow, 1, &accent).red, >,
+                     0.9);
+}
+
 int
 main (int argc, char *argv[])
 {
   dba_test_init (&argc, &argv);
   g_test_add_func ("/ui/plan-scene/cards-are-apart", test_cards_are_apart);
+  g_test_add_func ("/ui/plan-scene/quick-step-is-not-hot", test_quick_step_is_not_hot);
 
   return g_test_run ();
 }

@@ -280,6 +280,7 @@ const DbaIndexer dba_postgres_indexer = {
   .unusable_sql = "engines/postgres/unusable-indexes.sql",
   .partitions_sql = "engines/postgres/partitions.sql",
   .evidence = DBA_EVIDENCE_HYPOTHETICAL,
+  .trial_hint = N_ ("With the extension HypoPG, it could."),
   .open_lab = open_lab,
   .try_out = try_out,
   .close_lab = g_free,

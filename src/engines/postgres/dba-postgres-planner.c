@@ -246,6 +246,10 @@ read_node (DbaPlan *plan, DbaPlanNode *parent, JsonObject *object, GError **erro
   read_names (node, object);
   node->processes = count_processes (parent, node, object);
   read_figures (node, object);
+  /* Rows are rounded for each process, so one row among three reads as none. */
+  if (parent != NULL && parent->kind == DBA_PLAN_GATHER && node->role == DBA_PLAN_INPUT
+      && node->rows < parent->rows)
+    node->rows = parent->rows;
   read_spills (node, object);
   dba_plan_add_details (node->details, object, NAMES ("Node Type", "Plans", "Subplan Name"));
 

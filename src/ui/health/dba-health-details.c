@@ -159,7 +159,8 @@ new_ask_button (const DbaHealthFinding *finding, DbaGuard *guard, const DbaDiale
 void
 dba_health_fill_details (GtkWidget *box, const DbaHealthFinding *finding, DbaGuard *guard)
 {
-  const DbaDialect *dialect = dba_connection_get_engine (dba_guard_get_connection (guard))->dialect;
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaDialect *dialect = engine->dialect;
   GtkWidget *buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   if (finding->query != NULL)
@@ -168,7 +169,9 @@ dba_health_fill_details (GtkWidget *box, const DbaHealthFinding *finding, DbaGua
     add_listing (box, _ ("Suggested Fix"), finding->sql);
   gtk_box_append (GTK_BOX (box), dba_wrapping_label_new (finding->trade_off, FALSE));
 
-  if (finding->creates_index || (finding->is_slow && finding->query != NULL))
+  if (finding->creates_index
+          ? engine->indexer != NULL
+          : finding->is_slow && finding->query != NULL && engine->planner != NULL)
     {
       add_trial (box, finding, guard, dialect);
       gtk_box_append (GTK_BOX (buttons),

@@ -32,6 +32,7 @@ struct _DbaHealthPage
   DbaGuard *guard;
   DbaJob *job;
   DbaHealthReport *report; /* which the lists borrow; or NULL */
+  gboolean is_stale;
 };
 
 G_DEFINE_FINAL_TYPE (DbaHealthPage, dba_health_page, GTK_TYPE_BOX)
@@ -156,6 +157,7 @@ examine (DbaHealthPage *self, gboolean deep)
   static const DbaJobType type = { examination_run, examination_done, NULL, examination_free };
   Examination *examination = g_new (Examination, 1);
 
+  self->is_stale = FALSE;
   *examination = (Examination){ g_object_ref (self->guard), deep };
   dba_status_page_set (self->status, "dba-health-symbolic", _ ("Checking…"),
                        _ ("Nothing in the database is changed"));
@@ -177,6 +179,23 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   dba_ui_toast (widget, _ ("Copied the report"));
+}
+
+/* A deep scan is too dear to throw away unasked. */
+static void
+catalog_changed_cb (DbaHealthPage *self)
+{
+  self->is_stale = self->report != NULL && !self->report->deep && self->job == NULL;
+}
+
+/* Someone who comes back from building an index should not be told to build it. */
+static void
+dba_health_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (dba_health_page_parent_class)->map (widget);
+
+  if (DBA_HEALTH_PAGE (widget)->is_stale)
+    examine (DBA_HEALTH_PAGE (widget), FALSE);
 }
 
 static void
@@ -205,6 +224,7 @@ dba_health_page_class_init (DbaHealthPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = dba_health_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = dba_health_page_finalize;
+  widget_class->map = dba_health_page_map;
 
   g_type_ensure (DBA_TYPE_JOB_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -240,6 +260,8 @@ dba_health_page_new (DbaCore *core, DbaGuard *guard, JsonObject *state)
   DbaHealthPage *self = g_object_new (DBA_TYPE_HEALTH_PAGE, NULL);
 
   self->guard = g_object_ref (guard);
+  g_signal_connect_object (dba_guard_get_connection (guard), "catalog-changed",
+                           G_CALLBACK (catalog_changed_cb), self, G_CONNECT_SWAPPED);
   examine (self, FALSE);
 
   return GTK_WIDGET (self);

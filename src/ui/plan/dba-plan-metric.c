@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define WARM_FRACTION 0.1
+#define MIN_WARM_MS 1.0
 #define HOT_FRACTION 0.4
 #define MAX_CAPTION_CHARS 120
 
@@ -72,9 +73,10 @@ dba_plan_metric_format (DbaPlanMetric metric, const DbaPlanNode *node)
 }
 
 GdkRGBA
-dba_plan_metric_get_color (DbaPlanMetric metric, double fraction, const GdkRGBA *accent)
+dba_plan_metric_get_color (DbaPlanMetric metric, const DbaPlanNode *node, double fraction,
+                           const GdkRGBA *accent)
 {
-  if (metric == DBA_PLAN_METRIC_ROWS || !(fraction >= WARM_FRACTION))
+  if (metric == DBA_PLAN_METRIC_ROWS || node->self_ms < MIN_WARM_MS || !(fraction >= WARM_FRACTION))
     return *accent;
 
   return fraction < HOT_FRACTION ? dba_plan_warning_color : hot_color;

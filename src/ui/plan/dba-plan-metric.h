@@ -25,8 +25,10 @@ double dba_plan_metric_get_scale (DbaPlanMetric metric, const DbaPlan *plan);
 /* With "~" before an estimate of rows and "≤" before a table's size. */
 char *dba_plan_metric_format (DbaPlanMetric metric, const DbaPlanNode *node);
 
-/* The colour of a bar that is @fraction full. Rows are not work, so they never run hot. */
-GdkRGBA dba_plan_metric_get_color (DbaPlanMetric metric, double fraction, const GdkRGBA *accent);
+/* The colour of @node's bar, which is @fraction full. Rows are not work, so they never run hot; nor
+ * does a step that was timed at under a millisecond, though it be all of its plan. */
+GdkRGBA dba_plan_metric_get_color (DbaPlanMetric metric, const DbaPlanNode *node, double fraction,
+                                   const GdkRGBA *accent);
 
 extern const GdkRGBA dba_plan_warning_color;
 

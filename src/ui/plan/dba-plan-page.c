@@ -64,7 +64,10 @@ update_actions (DbaPlanPage *self)
   gtk_widget_action_set_enabled (widget, "plan.explain", !busy && can_explain (self));
   gtk_widget_action_set_enabled (widget, "plan.analyze", !busy && can_explain (self));
   gtk_widget_action_set_enabled (widget, "plan.stop", busy);
-  gtk_widget_action_set_enabled (widget, "plan.find-index", can_tune);
+  gtk_widget_action_set_enabled (
+      widget, "plan.find-index",
+      can_tune
+          && dba_connection_get_engine (dba_guard_get_connection (self->guard))->indexer != NULL);
   gtk_widget_action_set_enabled (widget, "plan.check-rewrite", can_tune);
   gtk_widget_action_set_enabled (widget, "plan.compare-previous",
                                  self->previous != NULL && !self->is_comparing);

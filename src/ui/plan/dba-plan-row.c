@@ -199,8 +199,8 @@ draw_cell (DbaPlanRow *self, GtkSnapshot *snapshot, const DbaInk *ink, DbaPlanMe
   if (fraction > 0.005)
     {
       bar.size.width = MAX (round (bar.size.width * fraction), 2);
-      fill (snapshot, fade (dba_plan_metric_get_color (metric, fraction, &ink->accent), 0.42), bar,
-            MIN (4, bar.size.width / 2));
+      fill (snapshot, fade (dba_plan_metric_get_color (metric, node, fraction, &ink->accent), 0.42),
+            bar, MIN (4, bar.size.width / 2));
     }
   write_text (widget, snapshot, text, fade (ink->text, fraction > 0.005 ? 1 : 0.65),
               x + COLUMN_WIDTH - 6, COLUMN_WIDTH - 12, TRUE);

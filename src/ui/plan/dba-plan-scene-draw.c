@@ -34,7 +34,7 @@ get_fraction (const Drawing *self, const DbaPlanNode *node)
 static GdkRGBA
 get_color (const Drawing *self, const DbaPlanNode *node)
 {
-  return dba_plan_metric_get_color (self->scene->metric, get_fraction (self, node),
+  return dba_plan_metric_get_color (self->scene->metric, node, get_fraction (self, node),
                                     &self->pen->ink->accent);
 }
 

@@ -67,9 +67,13 @@ show_effect (DbaIndexPage *self, const DbaIndexProposal *proposal)
 {
   g_autofree char *effect = dba_index_proposal_dup_effect (proposal);
   g_autoptr (GString) text = g_string_new (effect);
+  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (self->guard));
   gboolean is_tried = proposal->evidence != DBA_EVIDENCE_NONE;
 
-  g_string_append_printf (text, " %s\n", dba_evidence_get_description (proposal->evidence));
+  g_string_append_printf (text, " %s", dba_evidence_get_description (proposal->evidence));
+  if (proposal->evidence == DBA_EVIDENCE_ESTIMATE && engine->indexer->trial_hint != NULL)
+    g_string_append_printf (text, " %s", _ (engine->indexer->trial_hint));
+  g_string_append_c (text, '\n');
   for (guint i = 0; i < proposal->notes->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? " " : "\n", (char *) proposal->notes->pdata[i]);
 
@@ -313,6 +317,19 @@ advise_action (GtkWidget *widget, const char *action, GVariant *unused)
   start_job (DBA_INDEX_PAGE (widget), g_str_equal (action, "index.try") ? GOAL_TRY : GOAL_SUGGEST);
 }
 
+/* Follows the guard only while the page says that it is read-only. */
+static void
+policy_changed_cb (DbaIndexPage *self)
+{
+  g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (self->guard);
+
+  if (!policy->allow_writes)
+    return;
+
+  g_signal_handlers_disconnect_by_func (self->guard, policy_changed_cb, self);
+  dba_verdict_card_set (self->outcome, NULL, NULL, NULL);
+}
+
 /* It is tried afresh, so that the question is about the database as it is now. */
 static void
 create_action (GtkWidget *widget, const char *action, GVariant *unused)
@@ -330,6 +347,9 @@ create_action (GtkWidget *widget, const char *action, GVariant *unused)
                         _ ("Allow writes to create the index here, or copy the statement."));
   dba_verdict_card_offer (self->outcome, _ ("Safety Settings"), "win.show-safety");
   scroll_to_outcome (self);
+  g_signal_handlers_disconnect_by_func (self->guard, policy_changed_cb, self);
+  g_signal_connect_object (self->guard, "changed", G_CALLBACK (policy_changed_cb), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
