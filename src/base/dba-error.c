@@ -6,6 +6,7 @@ typedef struct
 {
   char *code;
   char *hint;
+  char *secret_id;
   int position;
 } DbaErrorPrivate;
 
@@ -20,6 +21,7 @@ dba_error_private_copy (const DbaErrorPrivate *source, DbaErrorPrivate *copy)
 {
   copy->code = g_strdup (source->code);
   copy->hint = g_strdup (source->hint);
+  copy->secret_id = g_strdup (source->secret_id);
   copy->position = source->position;
 }
 
@@ -28,6 +30,7 @@ dba_error_private_clear (DbaErrorPrivate *details)
 {
   g_free (details->code);
   g_free (details->hint);
+  g_free (details->secret_id);
 }
 
 G_DEFINE_EXTENDED_ERROR (DbaError, dba_error)
@@ -109,6 +112,26 @@ dba_error_get_hint (const GError *error)
   const DbaErrorPrivate *details = get_details (error);
 
   return details != NULL ? details->hint : NULL;
+}
+
+void
+dba_error_set_secret_id (GError **error, const char *id)
+{
+  DbaErrorPrivate *details = error != NULL ? get_details (*error) : NULL;
+
+  if (details == NULL)
+    return;
+
+  g_free (details->secret_id);
+  details->secret_id = g_strdup (id);
+}
+
+const char *
+dba_error_get_secret_id (const GError *error)
+{
+  const DbaErrorPrivate *details = get_details (error);
+
+  return details != NULL ? details->secret_id : NULL;
 }
 
 const char *

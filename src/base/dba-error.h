@@ -33,6 +33,10 @@ const char *dba_error_get_engine_code (const GError *error);
 int dba_error_get_position (const GError *error);
 const char *dba_error_get_hint (const GError *error);
 
+/* The id among the secrets of an answer that the person must give first, or NULL. */
+void dba_error_set_secret_id (GError **error, const char *id);
+const char *dba_error_get_secret_id (const GError *error);
+
 /* A stable word for scripts, such as "refused" or "timeout". */
 const char *dba_error_get_name (const GError *error);
 

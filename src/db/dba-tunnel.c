@@ -4,6 +4,7 @@
 #include "db/dba-tunnel.h"
 
 #include "base/dba-error.h"
+#include "db/dba-askpass.h"
 #include "db/dba-hosts.h"
 
 #include <fcntl.h>
@@ -45,8 +46,12 @@ dba_tunnel_new (void)
 static void
 stop (DbaTunnel *self)
 {
-  if (self->process != NULL)
-    g_subprocess_force_exit (self->process);
+  const char *id = self->process != NULL ? g_subprocess_get_identifier (self->process) : NULL;
+
+  /* Its whole group: a jump host's ssh that was left asking would go on to try an empty password.
+   */
+  if (id != NULL)
+    kill (-atoi (id), SIGKILL);
   if (self->log >= 0)
     g_close (self->log, NULL);
 
@@ -120,8 +125,8 @@ fail (const char *destination, const char *said, GError **error)
                         _ ("Run “ssh ssh://%s” once in a terminal, to check and accept its key."),
                         destination);
   else if (strstr (text, "Permission denied") != NULL)
-    dba_error_set_hint (error, _ ("Add your key to the SSH agent, or name a key without a "
-                                  "passphrase. SSH passwords are not asked for."));
+    dba_error_set_hint (error,
+                        _ ("Add your key to the SSH agent, or name its file, and check the user."));
   else
     dba_error_set_hint (error, _ ("Check that “ssh ssh://%s” works in a terminal."), destination);
 
@@ -225,13 +230,13 @@ judge_gateway (const char *destination, GStrv login, GCancellable *cancellable, 
 
 typedef struct
 {
-  GStrv command;
+  GStrv command, environment;
   int log;
   GAsyncQueue *started; /* gets this struct, once the process is set */
   GSubprocess *process;
 } Start;
 
-/* Without a terminal, a jump host's ssh cannot stop to ask anything either. */
+/* Without a terminal, ssh has only DbaAskpass to ask. */
 static void
 child_setup_cb (gpointer unused)
 {
@@ -249,6 +254,7 @@ keeper_thread (gpointer data)
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
   g_autoptr (GSubprocess) process = NULL;
 
+  g_subprocess_launcher_set_environ (launcher, start->environment);
   g_subprocess_launcher_take_stderr_fd (launcher, fcntl (start->log, F_DUPFD_CLOEXEC, 3));
   g_subprocess_launcher_set_child_setup (launcher, child_setup_cb, NULL, NULL);
   process = g_subprocess_launcher_spawnv (launcher, (const char *const *) start->command, NULL);
@@ -262,12 +268,13 @@ keeper_thread (gpointer data)
 }
 
 static void
-start_master (DbaTunnel *self, const char *control, const char *key, GStrv login)
+start_master (DbaTunnel *self, DbaAskpass *askpass, const char *control, const char *key,
+              GStrv login)
 {
   const char *const options[] = {
     "-NMS",
     control,
-    "-oBatchMode=yes",
+    "-oNumberOfPasswordPrompts=2",
     "-oStrictHostKeyChecking=yes",
     "-oClearAllForwardings=yes",
     "-oControlPersist=no",
@@ -281,7 +288,8 @@ start_master (DbaTunnel *self, const char *control, const char *key, GStrv login
   };
   g_auto (GStrv) command = build_command (options, login);
   g_autoptr (GAsyncQueue) started = g_async_queue_new ();
-  Start start = { command, memfd_create ("ssh-log", MFD_CLOEXEC), started };
+  g_auto (GStrv) environment = dba_askpass_dup_environment (askpass);
+  Start start = { command, environment, memfd_create ("ssh-log", MFD_CLOEXEC), started };
 
   g_thread_unref (g_thread_new ("ssh", keeper_thread, &start));
   g_async_queue_pop (started);
@@ -291,16 +299,19 @@ start_master (DbaTunnel *self, const char *control, const char *key, GStrv login
 
 /* The control socket appears once ssh has logged in. */
 static gboolean
-await_login (DbaTunnel *self, const char *destination, const char *control,
+await_login (DbaTunnel *self, DbaAskpass *askpass, const char *destination, const char *control,
              GCancellable *cancellable, GError **error)
 {
   gint64 deadline = g_get_monotonic_time () + LOGIN_SECONDS * G_TIME_SPAN_SECOND;
 
   while (!g_file_test (control, G_FILE_TEST_EXISTS))
     {
-      g_autofree char *said = is_running (self) ? NULL : read_log (self);
+      gboolean is_stuck = !dba_askpass_answer (askpass, cancellable);
+      g_autofree char *said = is_running (self) && !is_stuck ? NULL : read_log (self);
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (said != NULL && dba_askpass_explain (askpass, error))
         return FALSE;
       if (said != NULL || g_get_monotonic_time () > deadline)
         return fail (destination, said ?: _ ("The login took too long."), error);
@@ -359,6 +370,7 @@ start (DbaTunnel *self, const DbaAddress *address, const char *host, guint port,
   g_auto (GStrv) login = parse_destination (destination, error);
   g_autofree char *folder = NULL;
   g_autofree char *control = NULL;
+  g_autoptr (DbaAskpass) askpass = NULL;
 
   destination += g_str_has_prefix (destination, "ssh://") ? strlen ("ssh://") : 0;
   if (login == NULL || !check_host (host, error)
@@ -367,14 +379,17 @@ start (DbaTunnel *self, const DbaAddress *address, const char *host, guint port,
     return;
 
   control = g_build_filename (folder, "ssh", NULL);
-  start_master (self, control, dba_address_get_option (address, "ssh_key"), login);
-  if (await_login (self, destination, control, cancellable, error))
+  askpass = dba_askpass_new (folder, destination, error);
+  if (askpass != NULL)
+    start_master (self, askpass, control, dba_address_get_option (address, "ssh_key"), login);
+  if (askpass != NULL && await_login (self, askpass, destination, control, cancellable, error))
     self->port = forward (destination, control, login, host, port, cancellable, error);
   if (self->port == 0)
     stop (self);
 
   /* Nobody is to ask this login for anything more. */
   g_unlink (control);
+  g_clear_pointer (&askpass, dba_askpass_free);
   g_rmdir (folder);
 }
 

@@ -12,6 +12,7 @@ core_sources += files(
   'dba-analysis.c',
   'dba-analyzer.c',
   'dba-archiver.c',
+  'dba-askpass.c',
   'dba-catalog-find.c',
   'dba-catalog-loader.c',
   'dba-catalog-queries.c',

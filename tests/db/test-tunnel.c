@@ -1,5 +1,6 @@
 /* SSH tunnels, through the real ssh and an sshd on loopback. */
 
+#include "base/dba-secrets.h"
 #include "support/test-database.h"
 #include "support/test-relay.h"
 
@@ -127,6 +128,59 @@ test_named_key (DbaTestDatabase *database)
   assert_opens (database);
 }
 
+/* Returns: the path of the servers' key, copied and given the passphrase. */
+static char *
+lock_key (const char *passphrase)
+{
+  char *path = g_build_filename (g_get_home_dir (), "locked", NULL);
+  const char *command[] = { "ssh-keygen", "-qp", "-a1", "-N", passphrase, "-f", path, NULL };
+  g_autofree char *key = NULL;
+  int status = -1;
+
+  g_assert_true (g_file_get_contents (g_getenv ("DBA_TEST_SSH_KEY"), &key, NULL, NULL));
+  write_home_file ("locked", key);
+  g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                NULL, NULL, NULL, NULL, &status, NULL);
+  g_assert_cmpint (status, ==, 0);
+
+  return path;
+}
+
+static void
+test_passphrase (DbaTestDatabase *database)
+{
+  static const char passphrase[] = " it's $HOME \\n `100%s` é";
+  g_autoptr (DbaConnection) connection = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *key = NULL;
+
+  if (!set_up (database, NULL))
+    return;
+
+  dba_address_set_option (database->address, "ssh_key", key = lock_key (passphrase));
+  connection = dba_connection_new (database->address);
+  g_assert_false (dba_connection_open (connection, NULL, &error));
+  dba_test_assert_holds (error->message, "Enter passphrase for key");
+
+  dba_secrets_remember (dba_error_get_secret_id (error), "wrong");
+  assert_fails (database, "refused the answer");
+  dba_secrets_remember (dba_error_get_secret_id (error), passphrase);
+  assert_opens (database);
+}
+
+/* The locked key is tried first, and then the one in the settings. */
+static void
+test_locked_key_is_passed_over (DbaTestDatabase *database)
+{
+  g_autofree char *key = NULL;
+
+  if (!set_up (database, "gateway"))
+    return;
+
+  dba_address_set_option (database->address, "ssh_key", key = lock_key ("never given"));
+  assert_opens (database);
+}
+
 static void
 test_host_keys (DbaTestDatabase *database)
 {
@@ -225,6 +279,9 @@ main (int argc, char **argv)
   dba_test_add_database ("/tunnel/ends-with-connection", "mysql", test_ends_with_connection);
   dba_test_add_database ("/tunnel/jump-host", "mysql", test_jump_host);
   dba_test_add_database ("/tunnel/named-key", "mysql", test_named_key);
+  dba_test_add_database ("/tunnel/passphrase", "mysql", test_passphrase);
+  dba_test_add_database ("/tunnel/locked-key-is-passed-over", "mysql",
+                         test_locked_key_is_passed_over);
   dba_test_add_database ("/tunnel/host-keys", "mysql", test_host_keys);
   dba_test_add_database ("/tunnel/forwarding-refused", DBA_TEST_SERVERS, test_forwarding_refused);
   dba_test_add_database ("/tunnel/names-are-no-options", "mysql", test_names_are_no_options);

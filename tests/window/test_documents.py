@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 
+from support.documents import export
 from support.model_server import call, say
 from support.pictures import count_colors
 
@@ -20,18 +21,6 @@ def change(path, script):
     with sqlite3.connect(path) as database:
         database.executescript(script)
     database.close()
-
-
-def export(window, label, path):
-    window.click("Export Document")
-    window.click(f"Save as {label}…")
-    window.find("Save", "button")
-    window.wait(lambda: window.desktop.run("xdotool", "getwindowfocus") != window.id, "the chooser")
-    window.key("ctrl+a")
-    window.type(str(path))
-    window.key("Return")
-    window.wait_gone("Save", "button")
-    return window.wait(lambda: path.exists() and path.read_text(), "the file")
 
 
 def validate(window, verdict):

@@ -10,6 +10,8 @@
 
 #include <glib/gi18n.h>
 
+#define UNFOLD_MS 300
+
 /* In the order of the list in the template. */
 static const char *const tls_modes[] = { "prefer", "require", "verify-ca", "verify-full",
                                          "disable" };
@@ -45,7 +47,7 @@ struct _DbaAddressForm
   DbaAddress *pasted; /* the last URL that was read, for the options that have no field */
   GError *url_error;  /* while the URL is what was last typed in, and cannot be read */
   char *last_url;
-  guint tidy_source;
+  guint tidy_source, focus_source;
   gboolean is_filling;
 };
 
@@ -349,6 +351,26 @@ field_changed_cb (DbaAddressForm *self)
 }
 
 static void
+focus_ssh_cb (gpointer data)
+{
+  DbaAddressForm *self = data;
+
+  self->focus_source = 0;
+  gtk_widget_grab_focus (GTK_WIDGET (self->ssh_host_row));
+}
+
+/* The tunnel's rows unfold below the dialog's edge. Once they have, the focus scrolls to them. */
+static void
+ssh_switched_cb (DbaAddressForm *self)
+{
+  g_clear_handle_id (&self->focus_source, g_source_remove);
+  if (!self->is_filling && adw_expander_row_get_enable_expansion (self->ssh_row))
+    self->focus_source = g_timeout_add_once (UNFOLD_MS, focus_ssh_cb, self);
+
+  field_changed_cb (self);
+}
+
+static void
 engine_changed_cb (DbaAddressForm *self)
 {
   if (self->is_filling)
@@ -452,6 +474,7 @@ dba_address_form_dispose (GObject *object)
   gtk_widget_dispose_template (GTK_WIDGET (self), DBA_TYPE_ADDRESS_FORM);
   G_OBJECT_CLASS (dba_address_form_parent_class)->dispose (object);
   g_clear_handle_id (&self->tidy_source, g_source_remove);
+  g_clear_handle_id (&self->focus_source, g_source_remove);
   g_clear_pointer (&self->engines, g_ptr_array_unref);
   g_clear_pointer (&self->pasted, dba_address_free);
   g_clear_pointer (&self->last_url, g_free);
@@ -493,6 +516,7 @@ dba_address_form_class_init (DbaAddressFormClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, engine_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, field_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, url_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, ssh_switched_cb);
   gtk_widget_class_bind_template_callback (widget_class, queue_tidy);
 }
 

@@ -14,3 +14,7 @@ void dba_connect_dialog_present (GtkWidget *parent, DbaCore *core, const DbaProf
  * and then activates win.open-database on @parent. */
 void dba_password_dialog_present (GtkWidget *parent, DbaCore *core, const char *database,
                                   const GError *cause);
+
+/* Asks for the secret that @cause names, such as an SSH key's passphrase, and then activates
+ * @action on @parent. */
+void dba_secret_dialog_present (GtkWidget *parent, const GError *cause, const char *action);

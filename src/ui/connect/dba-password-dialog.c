@@ -1,5 +1,6 @@
 #include "ui/connect/dba-connect-dialog.h"
 
+#include "base/dba-error.h"
 #include "base/dba-secrets.h"
 #include "base/dba-task.h"
 #include "engines/dba-engines.h"
@@ -24,7 +25,10 @@ store_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancell
   GStrv login = data;
   GError *error = NULL;
 
-  dba_connect_store_password (login[0], login[1], &error);
+  if (login[2] != NULL)
+    dba_connect_store_password (login[2], login[1], &error);
+  else
+    dba_secrets_store (login[0], _ ("SSH login of DB Agent"), login[1], NULL, &error);
   dba_task_return (task, NULL, NULL, error);
 }
 
@@ -46,15 +50,16 @@ connect_cb (GtkWindow *dialog)
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (dialog));
   const char *database = g_object_get_data (G_OBJECT (dialog), "database");
   const char *password = gtk_editable_get_text (g_object_get_data (G_OBJECT (dialog), "entry"));
-  g_autofree char *id = g_strconcat ("database/", database, NULL);
-  const char *login[] = { database, password, NULL };
+  const char *id = g_object_get_data (G_OBJECT (dialog), "secret");
+  const char *action = g_object_get_data (G_OBJECT (dialog), "action");
+  const char *login[] = { id, password, database, NULL };
 
   dba_secrets_remember (id, password);
   if (gtk_check_button_get_active (g_object_get_data (G_OBJECT (dialog), "keep")))
     dba_task_run (NULL, store_worker, g_strdupv ((GStrv) login), (GDestroyNotify) g_strfreev, NULL,
                   stored_cb, g_object_ref (parent));
 
-  gtk_widget_activate_action (parent, "win.open-database", "s", database);
+  gtk_widget_activate_action (parent, action, database != NULL ? "s" : NULL, database);
 }
 
 /* GTK 4.8 would tell the password entry of its lost focus after freeing it. */
@@ -64,9 +69,10 @@ unmap_cb (GtkWindow *dialog)
   gtk_window_set_focus (dialog, NULL);
 }
 
-void
-dba_password_dialog_present (GtkWidget *parent, DbaCore *core, const char *database,
-                             const GError *cause)
+/* @database is the parameter of @action, or NULL. */
+static void
+present (GtkWidget *parent, const GError *cause, const char *secret_id, const char *action,
+         const char *database)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/dbagent/App/ui/connect/dba-password-dialog.ui");
@@ -75,7 +81,9 @@ dba_password_dialog_present (GtkWidget *parent, DbaCore *core, const char *datab
 
   g_object_set (dialog, "body", cause->message, "transient-for", gtk_widget_get_root (parent),
                 NULL);
-  g_object_set_data_full (dialog, "database", dup_id (database), g_free);
+  g_object_set_data_full (dialog, "database", g_strdup (database), g_free);
+  g_object_set_data_full (dialog, "secret", g_strdup (secret_id), g_free);
+  g_object_set_data_full (dialog, "action", g_strdup (action), g_free);
   g_object_set_data (dialog, "entry", entry);
   g_object_set_data (dialog, "keep", gtk_builder_get_object (builder, "keep"));
   g_signal_connect (dialog, "response::connect", G_CALLBACK (connect_cb), NULL);
@@ -83,4 +91,20 @@ dba_password_dialog_present (GtkWidget *parent, DbaCore *core, const char *datab
 
   gtk_window_present (GTK_WINDOW (dialog));
   gtk_widget_grab_focus (GTK_WIDGET (entry));
+}
+
+void
+dba_password_dialog_present (GtkWidget *parent, DbaCore *core, const char *database,
+                             const GError *cause)
+{
+  g_autofree char *id = dup_id (database);
+  g_autofree char *secret_id = g_strconcat ("database/", id, NULL);
+
+  present (parent, cause, secret_id, "win.open-database", id);
+}
+
+void
+dba_secret_dialog_present (GtkWidget *parent, const GError *cause, const char *action)
+{
+  present (parent, cause, dba_error_get_secret_id (cause), action, NULL);
 }

@@ -60,6 +60,7 @@ report_failure (DbaWindow *self, const DbaOpening *opening, const GError *error)
 {
   gboolean needs_password =
       opening->database != NULL && g_error_matches (error, DBA_ERROR, DBA_ERROR_AUTH);
+  gboolean needs_secret = dba_error_get_secret_id (error) != NULL;
   gboolean is_asked = dba_window_ask_about_file (self, opening->database, error);
 
   g_free (self->failed_database);
@@ -67,11 +68,13 @@ report_failure (DbaWindow *self, const DbaOpening *opening, const GError *error)
 
   if (self->current == NULL && opening->loaded == NULL)
     dba_window_show_welcome (self, is_asked || dba_error_is_cancelled (error) ? NULL : error);
-  else if (!needs_password && !is_asked)
+  else if (!needs_password && !needs_secret && !is_asked)
     dba_ui_report (GTK_WIDGET (self), error);
 
   if (needs_password)
     dba_password_dialog_present (GTK_WIDGET (self), self->core, opening->database, error);
+  else if (needs_secret)
+    dba_secret_dialog_present (GTK_WIDGET (self), error, "win.retry-opening");
 }
 
 static void
