@@ -19,7 +19,8 @@ struct _DbaConversation
 
   /* Held by whatever changes the conversation, for a whole turn. */
   GRecMutex work_lock;
-  guint n_saved;
+  guint n_saved; /* changed under both locks */
+  int discarded; /* atomic */
 
   /* Held for a moment, to read these from another thread or to change them. */
   GMutex lock;
@@ -175,12 +176,26 @@ set_text (DbaConversation *self, char **field, char *text)
   *field = text;
 }
 
+void
+dba_conversation_discard (DbaConversation *self)
+{
+  g_atomic_int_set (&self->discarded, TRUE);
+}
+
+gboolean
+dba_conversation_has_unsaved (DbaConversation *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->n_saved < self->steps->len && !g_atomic_int_get (&self->discarded);
+}
+
 gboolean
 dba_conversation_save (DbaConversation *self, const char *title, GError **error)
 {
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->work_lock);
 
-  if (self->n_saved < self->steps->len && !store_steps (self, self->steps, error))
+  if (dba_conversation_has_unsaved (self) && !store_steps (self, self->steps, error))
     return FALSE;
   if (title == NULL)
     return TRUE;

@@ -39,6 +39,10 @@ gboolean dba_conversation_rewind (DbaConversation *self, guint n_steps, GError *
 
 /* Saves whatever steps could not be saved before. A @title, which may be NULL, renames it. */
 gboolean dba_conversation_save (DbaConversation *self, const char *title, GError **error);
+gboolean dba_conversation_has_unsaved (DbaConversation *self);
+
+/* No more of it is saved, so that a turn that is still ending cannot bring a deleted one back. */
+void dba_conversation_discard (DbaConversation *self);
 
 char *dba_conversation_to_markdown (DbaConversation *self);
 

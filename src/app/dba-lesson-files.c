@@ -4,6 +4,7 @@
 #include "app/dba-lesson-formats.h"
 #include "app/dba-text.h"
 #include "base/dba-error.h"
+#include "base/dba-replace.h"
 #include "knowledge/dba-sections.h"
 
 #include <errno.h>
@@ -61,8 +62,7 @@ write_text (const char *path, const char *text, GError **error)
   g_autofree char *folder = g_path_get_dirname (path);
 
   if (g_mkdir_with_parents (folder, 0777) == 0)
-    return g_file_replace_contents (file, text, strlen (text), NULL, FALSE, G_FILE_CREATE_NONE,
-                                    NULL, NULL, error);
+    return dba_file_replace_bytes (file, text, strlen (text), NULL, error);
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Cannot create “%s”: %s"), folder,
                g_strerror (errno));

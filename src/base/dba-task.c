@@ -1,13 +1,58 @@
 #include "base/dba-task.h"
 
+/* g_task_run_in_thread() lets go of its task on the thread, perhaps after the callback has run, and
+ * would then dispose of a widget there. So the thread gets a task that holds nothing, and the
+ * caller's is kept here until that one is over. */
+typedef struct
+{
+  GTask *task;
+  GTaskThreadFunc worker;
+  GAsyncReadyCallback callback;
+  gpointer user_data;
+} Errand;
+
+static int n_running; /* atomic */
+
+static void
+errand_worker (GTask *carrier, gpointer unused, gpointer data, GCancellable *no_cancellable)
+{
+  Errand *errand = data;
+  GTask *task = errand->task;
+
+  errand->worker (task, g_task_get_source_object (task), g_task_get_task_data (task),
+                  g_task_get_cancellable (task));
+  g_task_return_boolean (carrier, TRUE);
+}
+
+static void
+errand_cb (GObject *unused, GAsyncResult *carrier, gpointer data)
+{
+  g_autofree Errand *errand = data;
+  g_autoptr (GTask) task = errand->task;
+
+  if (errand->callback != NULL)
+    errand->callback (g_task_get_source_object (task), G_ASYNC_RESULT (task), errand->user_data);
+  g_atomic_int_add (&n_running, -1);
+}
+
 void
 dba_task_run (gpointer source, GTaskThreadFunc worker, gpointer data, GDestroyNotify destroy_data,
               GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (source, cancellable, callback, user_data);
+  Errand *errand = g_new (Errand, 1);
+  g_autoptr (GTask) carrier = g_task_new (NULL, NULL, errand_cb, errand);
 
-  g_task_set_task_data (task, data, destroy_data);
-  g_task_run_in_thread (task, worker);
+  *errand = (Errand){ g_task_new (source, cancellable, NULL, NULL), worker, callback, user_data };
+  g_task_set_task_data (errand->task, data, destroy_data);
+  g_task_set_task_data (carrier, errand, NULL);
+  g_atomic_int_inc (&n_running);
+  g_task_run_in_thread (carrier, errand_worker);
+}
+
+gboolean
+dba_tasks_are_running (void)
+{
+  return g_atomic_int_get (&n_running) > 0;
 }
 
 void

@@ -9,6 +9,7 @@ core_sources += files(
   'dba-json.c',
   'dba-markdown.c',
   'dba-pending-file.c',
+  'dba-replace.c',
   'dba-secrets.c',
   'dba-spelling.c',
   'dba-store.c',

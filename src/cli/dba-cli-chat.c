@@ -128,7 +128,7 @@ dba_cli_run_chat (DbaCli *self, GError **error)
 
   editor = dba_line_editor_new (self->core);
   greet (&chat, editor);
-  if (!converse (&chat, editor, error))
+  if (!converse (&chat, editor, error) || !dba_conversation_save (chat.conversation, NULL, error))
     return FALSE;
 
   if ((title = dba_conversation_dup_title (chat.conversation)) != NULL)

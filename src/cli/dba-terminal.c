@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 #include <termios.h>
 
-/* Set by SIGTERM, which unlike Ctrl+C asks for more than the end of a turn. */
+/* Set by SIGTERM and SIGHUP, which unlike Ctrl+C ask for more than the end of a turn. */
 static int terminated;
 
 static gboolean
@@ -210,6 +210,13 @@ terminate_cb (gpointer cancellable)
   return interrupt_cb (cancellable);
 }
 
+/* A terminal that closes says so more than once, which is no request for haste. */
+static gboolean
+hang_up_cb (gpointer cancellable)
+{
+  return dba_terminal_is_terminated () ? G_SOURCE_CONTINUE : terminate_cb (cancellable);
+}
+
 gboolean
 dba_terminal_is_terminated (void)
 {
@@ -225,20 +232,24 @@ signal_thread (gpointer context)
   return NULL;
 }
 
+static void
+catch_signal (int number, GSourceFunc callback, GCancellable *cancellable, GMainContext *context)
+{
+  g_autoptr (GSource) source = g_unix_signal_source_new (number);
+
+  g_source_set_callback (source, callback, g_object_ref (cancellable), g_object_unref);
+  g_source_attach (source, context);
+}
+
 void
 dba_terminal_catch_interrupts (GCancellable *cancellable)
 {
-  const int signals[] = { SIGINT, SIGTERM };
   GMainContext *context = g_main_context_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
-    {
-      g_autoptr (GSource) source = g_unix_signal_source_new (signals[i]);
-
-      g_source_set_callback (source, signals[i] == SIGINT ? interrupt_cb : terminate_cb,
-                             g_object_ref (cancellable), g_object_unref);
-      g_source_attach (source, context);
-    }
+  catch_signal (SIGINT, interrupt_cb, cancellable, context);
+  catch_signal (SIGTERM, terminate_cb, cancellable, context);
+  if (signal (SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+    catch_signal (SIGHUP, hang_up_cb, cancellable, context);
 
   g_thread_unref (g_thread_new ("signals", signal_thread, context));
 }

@@ -33,9 +33,9 @@ gboolean dba_terminal_confirm (const char *question, GCancellable *cancellable);
 /* One that asks y/n, one that agrees to everything under --yes, or NULL with no terminal. */
 const DbaApprover *dba_terminal_get_approver (DbaSettings *settings);
 
-/* From now on SIGINT and SIGTERM cancel @cancellable. If it is cancelled already, they end the
- * process at once. */
+/* From now on SIGINT, SIGTERM and SIGHUP cancel @cancellable. If it is cancelled already, they end
+ * the process at once. */
 void dba_terminal_catch_interrupts (GCancellable *cancellable);
 
-/* Whether one of them was SIGTERM. */
+/* Whether one of them was SIGTERM or SIGHUP. */
 gboolean dba_terminal_is_terminated (void);

@@ -108,6 +108,9 @@ main (int argc, char *argv[])
   /* A reader that goes away must not end us before the statement is cancelled on the server. */
   signal (SIGPIPE, SIG_IGN);
 
+  /* A limit on the size of files is then an error like any full disk. */
+  signal (SIGXFSZ, SIG_IGN);
+
   if (g_strcmp0 (argv[1], "--complete") == 0)
     {
       g_autofree char *offers = dba_completion_list (core, argv + 2);

@@ -1,5 +1,6 @@
 #include "db/dba-archiver.h"
 
+#include "base/dba-deadline.h"
 #include "base/dba-error.h"
 
 #include <glib/gi18n.h>
@@ -7,6 +8,7 @@
 #include <sys/prctl.h>
 
 #define COMPLAINT_BYTES 1000
+#define GRACE_MS 2000
 
 static void
 end_with_parent_cb (gpointer unused)
@@ -45,6 +47,20 @@ fail (const char *program, GBytes *complaint, GError **error)
   g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY, _ ("%s failed: %s"), program, end);
 }
 
+/* Asked first, pg_dump cancels its statement, which may be waiting for a lock on the server. */
+static void
+stop (GSubprocess *process)
+{
+  g_autoptr (DbaDeadline) grace = dba_deadline_new (GRACE_MS, NULL);
+
+  g_subprocess_send_signal (process, SIGTERM);
+  if (g_subprocess_wait (process, dba_deadline_get_cancellable (grace), NULL))
+    return;
+
+  g_subprocess_force_exit (process);
+  g_subprocess_wait (process, NULL, NULL);
+}
+
 gboolean
 dba_backup_run_program (DbaBackup *self, const char *const *argv, const char *variable,
                         const char *password, GError **error)
@@ -66,8 +82,7 @@ dba_backup_run_program (DbaBackup *self, const char *const *argv, const char *va
 
   if (!g_subprocess_communicate (process, NULL, self->cancellable, NULL, &complaint, error))
     {
-      g_subprocess_force_exit (process);
-      g_subprocess_wait (process, NULL, NULL);
+      stop (process);
       return FALSE;
     }
   if (g_subprocess_get_successful (process))

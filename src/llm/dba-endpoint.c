@@ -123,6 +123,15 @@ fail_to_connect (const DbaEndpoint *self, const GError *cause, GError **error)
       return FALSE;
     }
 
+  /* A socket is that of a server of our own, and the next one will have another. */
+  if (self->socket_path != NULL && !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    {
+      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_MODEL,
+                           _ ("The local model stopped before it answered"));
+      dba_error_set_hint (error, _ ("It may have run out of memory. Asking again restarts it."));
+      return FALSE;
+    }
+
   g_set_error (error, DBA_ERROR, DBA_ERROR_MODEL, _ ("Cannot reach %s: %s"), title, cause->message);
   if (absent)
     dba_error_set_hint (error, _ ("Check that it is running, and listens on port %d."),

@@ -1,5 +1,7 @@
 #include "table/dba-slice.h"
 
+#include "base/dba-replace.h"
+
 #include <glib/gi18n.h>
 
 DbaSlice *
@@ -111,9 +113,8 @@ write_row (const DbaCell *row, gpointer writer, GError **error)
 }
 
 static gboolean
-write_and_close (const DbaSlice *self, const DbaFormat *format, const DbaWriteOptions *options,
-                 GOutputStream *stream, DbaProgress *progress, GCancellable *cancellable,
-                 GError **error)
+write_all (const DbaSlice *self, const DbaFormat *format, const DbaWriteOptions *options,
+           GOutputStream *stream, DbaProgress *progress, GCancellable *cancellable, GError **error)
 {
   g_autofree DbaColumn *columns = g_new (DbaColumn, self->columns->len);
   g_autoptr (DbaRowWriter) writer = NULL;
@@ -124,8 +125,7 @@ write_and_close (const DbaSlice *self, const DbaFormat *format, const DbaWriteOp
 
   return walk (self, write_row, writer, progress, cancellable, error)
          && dba_row_writer_finish (writer, FALSE, 0, error)
-         && !g_cancellable_set_error_if_cancelled (cancellable, error)
-         && g_output_stream_close (stream, NULL, error);
+         && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 GBytes *
@@ -139,7 +139,7 @@ dba_slice_to_bytes (const DbaSlice *self, const DbaFormat *format, const DbaWrit
   g_autoptr (GError) failure = NULL;
   g_autofree char *limit = g_format_size (max_bytes);
 
-  if (write_and_close (self, format, options, stream, NULL, cancellable, &failure))
+  if (write_all (self, format, options, stream, NULL, cancellable, &failure))
     return g_bytes_new (g_memory_output_stream_get_data (memory),
                         g_memory_output_stream_get_data_size (memory));
 
@@ -151,60 +151,27 @@ dba_slice_to_bytes (const DbaSlice *self, const DbaFormat *format, const DbaWrit
   return NULL;
 }
 
-/* Exporting through a link replaces what it points to, and leaves the link. */
-static GFile *
-resolve_links (GFile *file)
+typedef struct
 {
-  const char *path = g_file_peek_path (file);
-  g_autofree char *real = path != NULL ? realpath (path, NULL) : NULL;
+  const DbaSlice *slice;
+  const DbaFormat *format;
+  const DbaWriteOptions *options;
+  DbaProgress *progress;
+} Export;
 
-  return real != NULL ? g_file_new_for_path (real) : g_object_ref (file);
-}
-
-/* g_file_replace() will not do: it writes a new file, or a linked one, in place. */
-static GFile *
-name_draft (GFile *file)
+static gboolean
+fill_file (GOutputStream *stream, gconstpointer data, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GFile) folder = g_file_get_parent (file);
-  g_autofree char *name = g_strdup_printf (".dbagent-export-%08x", g_random_int ());
+  const Export *export = data;
 
-  return g_file_get_child (folder, name);
+  return write_all (export->slice, export->format, export->options, stream, export->progress,
+                    cancellable, error);
 }
 
 gboolean
 dba_slice_export (const DbaSlice *self, const DbaFormat *format, const DbaWriteOptions *options,
                   GFile *file, DbaProgress *progress, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GFile) target = resolve_links (file);
-  g_autoptr (GFile) draft = NULL;
-  g_autoptr (GFileOutputStream) stream = NULL;
-  g_autofree char *name = g_file_get_parse_name (file);
-  g_autoptr (GFileInfo) replaced =
-      g_file_query_info (target, G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_UNIX_MODE,
-                         G_FILE_QUERY_INFO_NONE, cancellable, NULL);
-
-  if (replaced != NULL && g_file_info_get_file_type (replaced) != G_FILE_TYPE_REGULAR)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                   _ ("Cannot export to “%s”: it is not an ordinary file"), name);
-      return FALSE;
-    }
-
-  draft = name_draft (target);
-  stream = g_file_create (draft, G_FILE_CREATE_NONE, cancellable, error);
-
-  /* A private file stays private, where the file system has such a thing. */
-  if (stream != NULL && replaced != NULL)
-    g_file_set_attributes_from_info (draft, replaced, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-
-  if (stream != NULL
-      && write_and_close (self, format, options, G_OUTPUT_STREAM (stream), progress, cancellable,
-                          error)
-      && g_file_move (draft, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
-    return TRUE;
-
-  if (stream != NULL)
-    g_file_delete (draft, NULL, NULL);
-  g_prefix_error (error, _ ("Cannot export to “%s”: "), name);
-  return FALSE;
+  return dba_file_replace (file, fill_file, &(Export){ self, format, options, progress },
+                           cancellable, error);
 }

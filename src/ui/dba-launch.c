@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/dba-task.h"
 #include "ui/dba-launch.h"
 
 #include "ui/preferences/dba-mistake-dialog.h"
@@ -9,6 +10,9 @@
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+
+#define CLEARING_UP_SECONDS 30
+#define CLEARING_UP_POLL_MS 20
 
 typedef struct
 {
@@ -73,6 +77,28 @@ quit_cb (gpointer application)
   return G_SOURCE_REMOVE;
 }
 
+static gboolean
+cleared_up_cb (gpointer application)
+{
+  if (dba_tasks_are_running ())
+    return G_SOURCE_CONTINUE;
+
+  g_application_release (application);
+  return G_SOURCE_REMOVE;
+}
+
+/* Closing has cancelled all work, which still has to stop its statements on the server, take back
+ * half an index or a draft, and save what it has. */
+static void
+window_removed_cb (GtkApplication *application, GtkWindow *window)
+{
+  if (!DBA_IS_WINDOW (window))
+    return;
+
+  g_timeout_add (CLEARING_UP_POLL_MS, cleared_up_cb, application);
+  g_timeout_add_seconds (CLEARING_UP_SECONDS, quit_cb, application);
+}
+
 /* Ending the session closes the window as its button does, so that open tabs are saved. */
 static gboolean
 terminate_cb (gpointer application)
@@ -131,6 +157,11 @@ activate_cb (GtkApplication *application, Start *start)
 
   g_unix_signal_add (SIGTERM, terminate_cb, application);
   g_unix_signal_add (SIGINT, terminate_cb, application);
+  if (signal (SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+    g_unix_signal_add (SIGHUP, terminate_cb, application);
+
+  g_application_hold (G_APPLICATION (application));
+  g_signal_connect (application, "window-removed", G_CALLBACK (window_removed_cb), NULL);
 
   window = dba_window_new (application, start->core, start->state);
   dba_window_launch (window, start->launch, start->openings);

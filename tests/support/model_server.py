@@ -68,10 +68,10 @@ class Handler(BaseHTTPRequestHandler):
             self.send_json(404, {"error": {"message": "no such route"}})
 
     def do_POST(self) -> None:
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.requests.append(json.loads(body))
-        replies = self.server.replies
-        reply = replies.pop(0) if replies else Reply("the script has no more replies", status=400)
+        body = self.rfile.read(length := int(self.headers["Content-Length"]))
+        if len(body) < length:
+            return  # it was cancelled as it was sent
+        reply = self.server.choose_reply(json.loads(body))
         with contextlib.suppress(ConnectionError):
             if reply.status == 200:
                 self.stream(reply)
@@ -96,8 +96,8 @@ class Handler(BaseHTTPRequestHandler):
 class ScriptedModel(ThreadingHTTPServer):
     """Gives its `replies` in order, and keeps the bodies of the `requests`."""
 
-    def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), Handler)
         self.models = ["scripted"]
         self.details: Json = {}  # what the list of models says of each
         self.replies: list[Reply] = []
@@ -108,6 +108,12 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def script(self, *replies: Reply) -> None:
         self.replies.extend(replies)
+
+    def choose_reply(self, request: Json) -> Reply:
+        self.requests.append(request)
+        if not self.replies:
+            return Reply("the script has no more replies", status=400)
+        return self.replies.pop(0)
 
     def close(self) -> None:
         self.shutdown()

@@ -28,6 +28,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from support.processes import is_running, list_children
+
 PASSWORD = "test-password"
 START_SECONDS = 120
 NOBODY = 65534
@@ -104,6 +106,7 @@ class Servers:
         self.folder = folder
         self.offers_tls = offers_tls
         self.processes: list[tuple[subprocess.Popen[bytes], signal.Signals]] = []
+        self.launched: dict[str, tuple[int, Callable[[], None]]] = {}
 
     def launch(self, name: str, command: Sequence[str], ready: str, stop: signal.Signals) -> None:
         """Starts a server and waits for its log to say `ready`."""
@@ -112,12 +115,30 @@ class Servers:
             process = subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL,
                                        stdout=output, stderr=output)
         self.processes.append((process, stop))
+        self.launched[name] = process.pid, lambda: self.launch(name, command, ready, stop)
 
         deadline = time.monotonic() + START_SECONDS
         while ready not in (said := log.read_text(errors="replace")):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{name} did not start:\n{said}")
             time.sleep(0.02)
+
+    @contextlib.contextmanager
+    def killed(self, name: str) -> Iterator[None]:
+        """Ends a server and its sessions as a power cut would, and starts it again afterwards."""
+        pid, relaunch = self.launched[name]
+        os.kill(pid, signal.SIGSTOP)
+        family = [pid]
+        for member in family:
+            family.extend(list_children(member))
+        for member in family:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(member, signal.SIGKILL)
+        next(process for process, _ in self.processes if process.pid == pid).wait()
+        while any(map(is_running, family)):
+            time.sleep(0.02)
+        yield
+        relaunch()
 
     def start_postgres(self, *options: str) -> dict[str, str]:
         folder, data = self.folder, self.folder / "postgres"

@@ -12,6 +12,10 @@
  * session, which behind PgBouncer is shared. */
 #define SETTINGS "SET LOCAL standard_conforming_strings = on"
 
+/* Without this, a statement whose client has gone, as when a tunnel drops, runs on to its end. */
+#define WATCH_CLIENT "SET LOCAL client_connection_check_interval = '2s'"
+#define WATCH_CLIENT_VERSION 140000
+
 /* DISCARD ALL cannot share a round trip. These clear what a rollback leaves. */
 #define ROLL_BACK "ROLLBACK; DEALLOCATE ALL; SELECT pg_catalog.pg_advisory_unlock_all()"
 
@@ -21,6 +25,7 @@ typedef struct
   DbaWatch *watch;
   DbaSessionMode mode;
   gboolean is_broken;
+  const char *settings; /* for each transaction; NULL until the first */
 
   GHashTable *types; /* names by OID */
   gboolean types_are_stale;
@@ -201,6 +206,25 @@ postgres_is_in_transaction (gpointer handle)
   return !self->is_broken && (status == PQTRANS_INTRANS || status == PQTRANS_INERROR);
 }
 
+/* A server on Windows refuses to watch, and so may one that only resembles PostgreSQL. */
+static const char *
+choose_settings (Postgres *self)
+{
+  const char *all = SETTINGS "; " WATCH_CLIENT;
+
+  return PQserverVersion (self->conn) >= WATCH_CLIENT_VERSION && run_own (self, all, NULL)
+             ? all
+             : SETTINGS;
+}
+
+static gboolean
+start_transaction (Postgres *self, const char *begin, GError **error)
+{
+  g_autofree char *sql = g_strconcat (begin, "; ", self->settings, NULL);
+
+  return run_own (self, sql, error);
+}
+
 static gboolean
 postgres_begin (gpointer handle, GError **error)
 {
@@ -208,9 +232,9 @@ postgres_begin (gpointer handle, GError **error)
 
   load_types (self);
 
-  return run_own (
-      self, self->mode == DBA_SESSION_READ ? "BEGIN READ ONLY; " SETTINGS : "BEGIN; " SETTINGS,
-      error);
+  self->settings = self->settings ?: choose_settings (self);
+  return start_transaction (self, self->mode == DBA_SESSION_READ ? "BEGIN READ ONLY" : "BEGIN",
+                            error);
 }
 
 /* The COMMIT of a failed transaction succeeds, as a rollback. */
@@ -461,7 +485,7 @@ postgres_finish (gpointer handle)
                         : "RELEASE dbagent_cursor",
              NULL);
   else if (has_failed && watch->stop == DBA_STOP_UNWANTED && self->mode == DBA_SESSION_READ)
-    run_own (self, "ROLLBACK; BEGIN READ ONLY; " SETTINGS, NULL);
+    start_transaction (self, "ROLLBACK; BEGIN READ ONLY", NULL);
 
   self->has_savepoint = FALSE;
   self->watch = watch;

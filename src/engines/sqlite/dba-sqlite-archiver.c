@@ -9,6 +9,7 @@
 #include "engines/sqlite/dba-sqlite.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <sqlite3.h>
 
 #define LOCK_WAIT_MS 5000
@@ -37,6 +38,7 @@ static gboolean
 run (DbaBackup *backup, GError **error)
 {
   const char *path = dba_connection_get_address (backup->connection)->database;
+  g_autofree char *journal = g_strconcat (backup->path, "-journal", NULL);
   g_autoptr (sqlite3) db = NULL;
 
   if (dba_sheet_is_path (path))
@@ -46,8 +48,15 @@ run (DbaBackup *backup, GError **error)
   if (sqlite3_open_v2 (path, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK && vacuum (db, backup))
     return TRUE;
 
-  return !g_cancellable_set_error_if_cancelled (backup->cancellable, error)
-         && dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (db), NULL, 0);
+  g_unlink (journal);
+  if (g_cancellable_set_error_if_cancelled (backup->cancellable, error))
+    return FALSE;
+  if (sqlite3_errcode (db) != SQLITE_FULL && sqlite3_errcode (db) != SQLITE_IOERR)
+    return dba_driver_fail (error, DBA_ERROR_QUERY, sqlite3_errmsg (db), NULL, 0);
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Cannot write the backup: %s"),
+               sqlite3_errmsg (db));
+  return FALSE;
 }
 
 const DbaArchiver dba_sqlite_archiver = {

@@ -140,6 +140,19 @@ try_open (Sqlite *self, const char *path, const char *options)
                        NULL, NULL, NULL);
 }
 
+/* A write that a crash or a full disk cut short leaves its journal. Nobody can read the file until
+ * a connection that may write has looked at it, which puts it back as it was last committed. */
+static int
+recover (Sqlite *self, const char *path)
+{
+  Sqlite writer = { .watch = self->watch };
+
+  try_open (&writer, path, "");
+  sqlite3_close (writer.db);
+
+  return try_open (self, path, "");
+}
+
 static gboolean
 open_file (Sqlite *self, const char *path, GError **error)
 {
@@ -150,9 +163,12 @@ open_file (Sqlite *self, const char *path, GError **error)
   if (!dba_driver_check_file (path, error))
     return FALSE;
 
+  status = try_open (self, path, "");
+  if (sqlite3_extended_errcode (self->db) == SQLITE_READONLY_ROLLBACK)
+    status = recover (self, path);
+
   /* Even a reader of a WAL database creates files beside it, which a read-only folder forbids.
    * With no log there is no writer, so it can be read without locks for one transaction. */
-  status = try_open (self, path, "");
   if (self->read_only && !g_file_test (log, G_FILE_TEST_EXISTS)
       && (status == SQLITE_CANTOPEN
           || sqlite3_extended_errcode (self->db) == SQLITE_READONLY_DIRECTORY))

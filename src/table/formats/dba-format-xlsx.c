@@ -7,6 +7,7 @@
 #include "table/dba-number.h"
 #include "table/formats/dba-format.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -17,6 +18,7 @@
 #define MAX_EXPONENT 290
 #define ROWS_PER_SHEET (LXW_ROW_MAX - 1)
 #define MAX_COLUMN_WIDTH 60
+#define SPARE_BYTES (2 << 20) /* for all of a workbook that is not rows */
 
 /* Excel takes 1900 for a leap year, so its dates agree with the calendar only from that March. */
 #define SERIAL_OF_1970 25569
@@ -56,12 +58,33 @@ workbook_free (gpointer data)
 }
 
 static gboolean
+fail (const char *cause, GError **error)
+{
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Cannot write the workbook: %s"), cause);
+  return FALSE;
+}
+
+static gboolean
 check (lxw_error code, GError **error)
 {
-  if (code != LXW_NO_ERROR)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Cannot write the workbook: %s"),
-                 lxw_strerror (code));
-  return code == LXW_NO_ERROR;
+  return code == LXW_NO_ERROR || fail (lxw_strerror (code), error);
+}
+
+/* The library never looks whether a scratch file was written, and would pack half a sheet. As it
+ * closes the book it copies each sheet once more, so the room for that is tried first. */
+static gboolean
+check_room (Workbook *self, lxw_worksheet *sheet, GError **error)
+{
+  FILE *rows = sheet->optimize_tmpfile;
+  int fd = fflush (rows) == 0 ? g_open (self->path, O_WRONLY | O_CLOEXEC, 0) : -1;
+  int cause = fd >= 0 ? posix_fallocate (fd, 0, ftello (rows) + SPARE_BYTES) : errno;
+
+  if (fd >= 0)
+    close (fd);
+  if (truncate (self->path, 0) != 0)
+    cause = errno;
+
+  return cause == 0 || fail (g_strerror (cause), error);
 }
 
 static lxw_format *
@@ -273,6 +296,8 @@ add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
         }
       if (!check (code, error))
         return FALSE;
+      if (ferror (((Workbook *) writer->state)->sheet->optimize_tmpfile))
+        return fail (g_strerror (errno), error);
     }
 
   return TRUE;
@@ -291,8 +316,12 @@ end (DbaRowWriter *writer, GError **error)
 
   for (sheet = STAILQ_FIRST (self->book->worksheets); sheet != NULL;
        sheet = STAILQ_NEXT (sheet, list_pointers))
-    for (guint i = 0; i < writer->n_columns; i++)
-      worksheet_set_column (sheet, i, i, MIN (self->widths[i], MAX_COLUMN_WIDTH) + 2, NULL);
+    {
+      if (!check_room (self, sheet, error))
+        return FALSE;
+      for (guint i = 0; i < writer->n_columns; i++)
+        worksheet_set_column (sheet, i, i, MIN (self->widths[i], MAX_COLUMN_WIDTH) + 2, NULL);
+    }
 
   if (!check (workbook_close (g_steal_pointer (&self->book)), error))
     return FALSE;

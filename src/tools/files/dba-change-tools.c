@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-json.h"
+#include "base/dba-replace.h"
 #include "tools/files/dba-fence.h"
 #include "tools/files/dba-text-file.h"
 
@@ -76,7 +77,6 @@ approve (const Target *self, const char *tool, const char *question, const char 
   return FALSE;
 }
 
-/* GIO replaces a file all at once, and keeps its owner and mode. */
 static gboolean
 store (const Target *self, const char *text, GError **error)
 {
@@ -85,8 +85,7 @@ store (const Target *self, const char *text, GError **error)
   int cause = g_mkdir_with_parents (folder, 0777) == 0 ? 0 : errno;
 
   if (cause == 0)
-    return g_file_replace_contents (file, text, strlen (text), NULL, FALSE, G_FILE_CREATE_NONE,
-                                    NULL, NULL, error);
+    return dba_file_replace_bytes (file, text, strlen (text), NULL, error);
 
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause),
                "Cannot create the folder of \"%s\": %s", self->path, g_strerror (cause));

@@ -2,6 +2,7 @@
 
 #include "app/dba-text.h"
 #include "base/dba-error.h"
+#include "base/dba-replace.h"
 #include "base/dba-task.h"
 #include "ui/chat/dba-chat-entry.h"
 #include "ui/common/dba-cancel.h"
@@ -230,8 +231,7 @@ export_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   g_autofree char *markdown = saved != NULL ? dba_conversation_to_markdown (saved) : NULL;
 
   if (markdown != NULL)
-    g_file_replace_contents (errand->file, markdown, strlen (markdown), NULL, FALSE,
-                             G_FILE_CREATE_NONE, NULL, cancellable, &error);
+    dba_file_replace_bytes (errand->file, markdown, strlen (markdown), cancellable, &error);
   dba_task_return (task, NULL, NULL, error);
 }
 

@@ -255,9 +255,19 @@ dba_chat_pane_start_command (DbaChatPane *self, guint n_kept, const char *line)
   dba_chat_pane_update (self);
 }
 
+static void
+save_worker (GTask *task, gpointer conversation, gpointer unused, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, dba_conversation_save (conversation, NULL, NULL));
+}
+
 void
 dba_chat_pane_abandon (DbaChatPane *self)
 {
+  /* The disk was full, as its turn reported. There may be room by now. */
+  if (self->conversation != NULL && dba_conversation_has_unsaved (self->conversation))
+    dba_task_run (self->conversation, save_worker, NULL, NULL, NULL, NULL, NULL);
+
   g_clear_pointer (&self->job, dba_turn_job_free);
   g_cancellable_cancel (self->command);
   g_clear_object (&self->command);

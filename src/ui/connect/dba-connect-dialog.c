@@ -189,7 +189,6 @@ start_job (DbaConnectDialog *self, gboolean tests, gboolean saves)
     .saves = saves,
   };
 
-  /* The task may be freed on its thread, so it holds no widget. */
   dialog = g_new (GWeakRef, 1);
   g_weak_ref_init (dialog, self);
   self->cancellable = g_cancellable_new ();

@@ -1,6 +1,7 @@
 #include "ui/document/dba-document-export.h"
 
 #include "base/dba-files.h"
+#include "base/dba-replace.h"
 #include "ui/chart/dba-plot.h"
 #include "ui/common/dba-ui.h"
 
@@ -52,13 +53,6 @@ new_picture (GtkWidget *widget, DbaChart *chart)
   return picture;
 }
 
-static gboolean
-write_file (GFile *file, const char *bytes, gsize length, GCancellable *cancellable, GError **error)
-{
-  return g_file_replace_contents (file, bytes, length, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                  cancellable, error);
-}
-
 static char *
 embed_chart (GBytes *png)
 {
@@ -78,7 +72,8 @@ save_chart (GFile *document, guint index, GBytes *png, GCancellable *cancellable
       g_strdup_printf ("%.*s-chart-%u.png", (int) (end - base), base, index + 1);
   g_autoptr (GFile) file = g_file_get_child (folder, name);
 
-  if (!write_file (file, g_bytes_get_data (png, NULL), g_bytes_get_size (png), cancellable, error))
+  if (!dba_file_replace_bytes (file, g_bytes_get_data (png, NULL), g_bytes_get_size (png),
+                               cancellable, error))
     return NULL;
 
   return g_uri_escape_string (name, NULL, FALSE);
@@ -150,7 +145,7 @@ save (gpointer data, DbaProgress *progress, GCancellable *cancellable, GError **
   self->text =
       is_html (self->file) ? render_html (self->title, markdown) : g_steal_pointer (&markdown);
 
-  return write_file (self->file, self->text, strlen (self->text), cancellable, error);
+  return dba_file_replace_bytes (self->file, self->text, strlen (self->text), cancellable, error);
 }
 
 static void

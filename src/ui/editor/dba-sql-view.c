@@ -207,6 +207,24 @@ format_cb (GtkWidget *widget, const char *action, GVariant *parameter)
                   self->cancellable, tidied_cb, NULL);
 }
 
+/* GtkSourceView's line numbers hold their view, and so do the lines that its gutter last drew. A
+ * closed editor would keep its text, and its database open, for good. An empty gutter forgets those
+ * lines as it is drawn. */
+static void
+parent_destroyed_cb (GtkSourceView *view)
+{
+  g_autoptr (GtkSourceView) kept = g_object_ref (view);
+  g_autoptr (GtkSnapshot) unseen = gtk_snapshot_new ();
+  GtkWidget *gutter = GTK_WIDGET (gtk_source_view_get_gutter (kept, GTK_TEXT_WINDOW_LEFT));
+  GtkWidget *numbers = gtk_widget_get_first_child (gutter);
+
+  if (numbers == NULL)
+    return;
+
+  gtk_source_gutter_remove (GTK_SOURCE_GUTTER (gutter), GTK_SOURCE_GUTTER_RENDERER (numbers));
+  GTK_WIDGET_GET_CLASS (gutter)->snapshot (gutter, unseen);
+}
+
 static void
 dba_sql_view_dispose (GObject *object)
 {
@@ -274,6 +292,8 @@ dba_sql_view_set_database (DbaSqlView *self, DbaGuard *guard)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "notify::cursor-position", G_CALLBACK (gtk_widget_queue_draw),
                            self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_widget_get_parent (GTK_WIDGET (self)), "destroy",
+                           G_CALLBACK (parent_destroyed_cb), self, G_CONNECT_SWAPPED);
 
   if (guard != NULL)
     self->dialect = dba_connection_get_engine (dba_guard_get_connection (guard))->dialect;

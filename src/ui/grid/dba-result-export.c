@@ -73,7 +73,6 @@ typedef struct
   DbaWriteOptions options;
   char *table;
   GFile *file;
-  GApplication *application; /* held, so that quitting leaves time to delete the draft */
   gboolean partial;
 } Export;
 
@@ -82,8 +81,6 @@ export_free (gpointer data)
 {
   Export *export = data;
 
-  if (export->application != NULL)
-    g_application_release (export->application);
   g_clear_object (&export->rows);
   g_clear_pointer (&export->arrangement, dba_arrangement_free);
   g_clear_pointer (&export->origin, dba_origin_unref);
@@ -220,9 +217,6 @@ export_to_file (GtkWidget *widget, GFile *file)
   export->format = choose_format (self, file);
   export->options = get_options (self, &export->table);
   export->file = g_object_ref (file);
-  export->application = g_application_get_default ();
-  if (export->application != NULL)
-    g_application_hold (export->application);
 
   dba_job_start (&self->exporting, &export_job, self, export);
   dba_job_bar_watch (self->export_bar, &self->exporting, _ ("Exporting…"));

@@ -1,5 +1,6 @@
 #include "ui/grid/dba-value-page.h"
 
+#include "base/dba-replace.h"
 #include "table/dba-row-document.h"
 #include "ui/common/dba-job.h"
 #include "ui/common/dba-ui.h"
@@ -222,8 +223,7 @@ saving_run (gpointer data, DbaProgress *progress, GCancellable *cancellable, GEr
   g_autoptr (GString) buffer = g_string_new (NULL);
   DbaCell cell = read_cell (work, reader, buffer);
 
-  return g_file_replace_contents (work->file, cell.text, cell.length, NULL, FALSE,
-                                  G_FILE_CREATE_NONE, NULL, NULL, error);
+  return dba_file_replace_bytes (work->file, cell.text, cell.length, NULL, error);
 }
 
 static void

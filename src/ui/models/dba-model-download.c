@@ -131,6 +131,8 @@ dba_model_download_start (DbaCore *core, const DbaLocalModel *model, GtkWindow *
   self->model = model;
   self->earlier_choice = dup_choice (core);
   g_weak_ref_init (&self->window, window);
+  g_signal_connect_object (window, "unrealize", G_CALLBACK (dba_model_download_cancel), self,
+                           G_CONNECT_SWAPPED);
 
   /* The task keeps it alive. */
   g_object_set_data (G_OBJECT (core), model->source, self);

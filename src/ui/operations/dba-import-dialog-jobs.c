@@ -134,7 +134,6 @@ loading_free (gpointer data)
 {
   Loading *self = data;
 
-  g_application_release (g_application_get_default ());
   dba_import_free (self->import);
   g_object_unref (self->guard);
   g_free (self);
@@ -180,7 +179,6 @@ load_finish (gpointer page, gpointer data, const GError *error)
                               loading->import->name);
 }
 
-/* The application is held, so that quitting leaves time to take a new table away again. */
 void
 dba_import_dialog_run (DbaImportDialog *self)
 {
@@ -188,7 +186,6 @@ dba_import_dialog_run (DbaImportDialog *self)
   Loading *loading = g_new (Loading, 1);
 
   *loading = (Loading){ g_object_ref (self->guard), g_steal_pointer (&self->import) };
-  g_application_hold (g_application_get_default ());
   self->progress = &loading->progress;
   gtk_widget_set_sensitive (self->form, FALSE);
   dba_import_dialog_show_problem (self, NULL);

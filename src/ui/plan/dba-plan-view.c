@@ -1,6 +1,7 @@
 #include "ui/plan/dba-plan-view-private.h"
 
 #include "app/dba-plan-file.h"
+#include "base/dba-replace.h"
 #include "base/dba-task.h"
 #include "db/dba-plan-words.h"
 #include "ui/common/dba-ui.h"
@@ -190,8 +191,7 @@ export_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   GError *error = NULL;
 
   if (export->file != NULL)
-    g_file_replace_contents (export->file, text, strlen (text), NULL, FALSE, G_FILE_CREATE_NONE,
-                             NULL, cancellable, &error);
+    dba_file_replace_bytes (export->file, text, strlen (text), cancellable, &error);
   dba_task_return (task, text, g_free, error);
 }
 

@@ -28,8 +28,6 @@ output_free (gpointer data)
 {
   Output *self = data;
 
-  if (self->path != NULL)
-    g_application_release (g_application_get_default ());
   g_object_unref (self->guard);
   g_free (self->table);
   g_free (self->sql);
@@ -121,12 +119,25 @@ dup_status (Output *output)
                           output->table, n_rows);
 }
 
+static gboolean
+is_open (DbaWindow *self, DbaGuard *guard)
+{
+  for (guint i = 0; i < self->open->len; i++)
+    if (g_str_equal (dba_open_database_get_id (self->open->pdata[i]),
+                     dba_core_get_database_id (guard)))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 tick_cb (DbaWindow *self, DbaWorkBar *bar)
 {
   g_autofree char *status = dup_status (self->output);
 
   dba_work_bar_set_progress (bar, status, -1);
+  if (!is_open (self, ((Output *) self->output)->guard))
+    gtk_widget_activate_action (GTK_WIDGET (bar), "work.cancel", NULL);
 }
 
 static gboolean
@@ -155,7 +166,6 @@ get_bar (DbaWindow *self)
   return DBA_WORK_BAR (self->output_bar);
 }
 
-/* The application is held, so that quitting leaves time to delete the draft. */
 static void
 start (DbaWindow *self, const char *path)
 {
@@ -170,7 +180,6 @@ start (DbaWindow *self, const char *path)
   output->path = g_strdup (path);
   output->export.format =
       format != NULL && format != dba_format_find ("table") ? format : dba_format_find ("csv");
-  g_application_hold (g_application_get_default ());
   self->output = output;
   status = dup_status (output);
   dba_work_bar_start (get_bar (self), status, &work, self, output);

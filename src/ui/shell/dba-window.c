@@ -144,7 +144,10 @@ conversation_deleted_cb (DbaWindow *self, const char *id)
     }
 
   if (has_id (dba_chat_pane_get_conversation (self->chat), id))
-    dba_window_show_conversation (self, NULL);
+    {
+      dba_conversation_discard (dba_chat_pane_get_conversation (self->chat));
+      dba_window_show_conversation (self, NULL);
+    }
 }
 
 static gboolean

@@ -1,5 +1,6 @@
 #include "ui/theme/dba-picture.h"
 
+#include "base/dba-replace.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-ui.h"
 
@@ -122,8 +123,8 @@ export_worker (GTask *task, gpointer widget, gpointer data, GCancellable *cancel
   GError *error = NULL;
 
   if (export->file != NULL)
-    g_file_replace_contents (export->file, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
-                             NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, &error);
+    dba_file_replace_bytes (export->file, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                            NULL, &error);
   dba_task_return (task, bytes, (GDestroyNotify) g_bytes_unref, error);
 }
 

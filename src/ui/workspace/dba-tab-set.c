@@ -20,6 +20,7 @@ struct _DbaTabSet
   char *key;
   GPtrArray *closed; /* of states, oldest first */
   gboolean restored; /* until then, a save would overwrite what has not been read */
+  gboolean failing;  /* a full disk is reported once, and not for each key that is typed */
   guint save_id;
 };
 
@@ -144,12 +145,12 @@ accessed_cb (GObject *unused, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autoptr (JsonObject) saved = g_task_propagate_pointer (G_TASK (result), &error);
 
-  if (error != NULL)
-    {
-      g_prefix_error (&error, _ ("Tabs cannot be kept: "));
-      dba_ui_report (GTK_WIDGET (self), error);
-    }
-  else if (!self->restored && gtk_widget_get_parent (GTK_WIDGET (self)) != NULL)
+  g_prefix_error (&error, _ ("Tabs cannot be kept: "));
+  if (error != NULL && !self->failing)
+    dba_ui_report (GTK_WIDGET (self), error);
+  self->failing = error != NULL;
+
+  if (error == NULL && !self->restored && gtk_widget_get_parent (GTK_WIDGET (self)) != NULL)
     restore (self, saved);
 }
 
