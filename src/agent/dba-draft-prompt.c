@@ -11,8 +11,7 @@
 char *
 dba_draft_prompt_dup_system (const DbaDraftPrompt *self)
 {
-  const DbaEngine *engine =
-      dba_connection_get_engine (dba_guard_get_connection (self->topic->guard));
+  const DbaEngine *engine = dba_guard_get_engine (self->topic->guard);
   g_autofree char *dialect = g_strdup_printf ("prompts/dialects/%s.md", engine->id);
   g_autofree char *day = dba_prompt_format_day (self->time);
 

@@ -142,7 +142,7 @@ static gboolean
 append_database (GString *text, DbaGuard *guard, const DbaPrompt *prompt, GCancellable *cancellable,
                  GError **error)
 {
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaEngine *engine = dba_guard_get_engine (guard);
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
   g_autoptr (DbaCatalog) catalog = dba_table_search_load_catalog (guard, cancellable, error);
 

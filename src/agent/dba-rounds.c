@@ -191,10 +191,8 @@ recover_calls (DbaLoop *loop, DbaMessage *reply, gboolean may_call)
   if (may_call && !turn_has_rows (loop) && strstr (question, "```") == NULL
       && dba_route_may_execute (loop->route)
       && !(capable && dba_briefing_asks_for_sql (loop->route)))
-    dba_plain_calls_recover_sql (
-        reply,
-        dba_connection_get_engine (dba_guard_get_connection (loop->guards->pdata[0]))->dialect,
-        capable ? MAX_PROSE_ROUND_SQL : G_MAXSIZE);
+    dba_plain_calls_recover_sql (reply, dba_guard_get_engine (loop->guards->pdata[0])->dialect,
+                                 capable ? MAX_PROSE_ROUND_SQL : G_MAXSIZE);
 }
 
 /* Returns: (transfer none): the reply, which is now in the history. */

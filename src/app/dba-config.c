@@ -257,12 +257,8 @@ add_dotenv_entry (Reading *reading, const DbaDotenvEntry *entry, GError **error)
   char *text = NULL;
 
   if (entry->value == NULL && (key != NULL || of_provider))
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   _ ("%s, line %u: expected %s=value, with any quotes closed"), reading->path,
-                   entry->line, entry->name);
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("%s, line %u: expected %s=value, with any quotes closed"),
+                           reading->path, entry->line, entry->name);
   if (entry->value == NULL)
     return TRUE;
 

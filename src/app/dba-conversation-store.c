@@ -276,8 +276,7 @@ dba_conversations_rename (DbaCore *core, const char *id, const char *title, GErr
   if (*line != '\0')
     return change_one (core, "UPDATE conversations SET title = ?2 WHERE id = ?1", id, line, error);
 
-  g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("A title cannot be empty"));
-  return FALSE;
+  return dba_fail_usage (error, _ ("A title cannot be empty"));
 }
 
 gboolean

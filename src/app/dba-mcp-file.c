@@ -206,10 +206,9 @@ find_servers (const char *path, const char *text, DbaJsonSpan *servers, GError *
       && dba_json_span_count (*servers) <= MAX_SERVERS)
     return TRUE;
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-               _ ("%s: expected {\"mcpServers\": {\"NAME\": {…}}}, with up to %d servers"), path,
-               MAX_SERVERS);
-  return FALSE;
+  return dba_fail_usage (
+      error, _ ("%s: expected {\"mcpServers\": {\"NAME\": {…}}}, with up to %d servers"), path,
+      MAX_SERVERS);
 }
 
 GPtrArray *

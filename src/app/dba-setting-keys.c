@@ -170,8 +170,7 @@ dba_setting_key_refuse (const DbaSettingKey *self, const char *subject, GError *
     kind = g_strdup (_ ("text in quotes"));
 
   /* Translators: the second part is a phrase such as "true or false". */
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("%s must be %s"), subject, kind);
-  return FALSE;
+  return dba_fail_usage (error, _ ("%s must be %s"), subject, kind);
 }
 
 static char *

@@ -331,7 +331,7 @@ append_database (const Call *call, DbaGuard *guard)
     [DBA_EXPOSURE_SCHEMA_ONLY] = N_ ("the schema only"),
     [DBA_EXPOSURE_ALL_ROWS] = N_ ("rows, unmasked"),
   };
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaEngine *engine = dba_guard_get_engine (guard);
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
   g_autofree char *title = g_strdup_printf ("%s (%s)", dba_guard_get_name (guard), engine->title);
   g_autofree char *scope = policy->scope != NULL ? g_strjoinv (", ", policy->scope) : NULL;

@@ -29,11 +29,7 @@ dba_cli_run_dictionary (DbaCli *self, GError **error)
   g_autoptr (GPtrArray) guards = dba_cli_open_databases (self, NULL, error);
 
   if (guards != NULL && guards->len > 1 && self->operands[0] != NULL)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("Tables can be named only with a single database"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("Tables can be named only with a single database"));
 
   for (guint i = 0; guards != NULL && i < guards->len; i++)
     {

@@ -32,11 +32,7 @@ take_sample (GPtrArray *questions, DbaOptions *options, GError **error)
   guint64 size = questions->len;
 
   if (written != NULL && !g_ascii_string_to_unsigned (written, 10, 1, G_MAXUINT, &size, NULL))
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("--sample takes a number of questions, 1 or more"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("--sample takes a number of questions, 1 or more"));
 
   dba_questions_sample (questions, size, dba_options_get (options, "seed") ?: "1");
   return TRUE;

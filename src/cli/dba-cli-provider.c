@@ -19,11 +19,7 @@ dba_cli_run_provider_add (DbaCli *self, GError **error)
   };
 
   if (gateway.base_url == NULL)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("Give the server’s address with --base-url"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("Give the server’s address with --base-url"));
   if (!dba_core_save_gateway (self->core, &gateway, error))
     return FALSE;
 

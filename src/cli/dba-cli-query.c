@@ -99,10 +99,7 @@ run_script (const Query *query, const char *script, GError **error)
   g_autoptr (GArray) spans = dba_sql_split (query->engine->dialect, script, -1);
 
   if (spans->len == 0)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("There is no statement to run"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("There is no statement to run"));
 
   for (guint i = 0; i < spans->len; i++)
     {
@@ -153,6 +150,6 @@ dba_cli_run_query (DbaCli *self, GError **error)
     query.limit = dba_settings_get_int (settings, "limits.data_limit");
 
   query.guard = guard;
-  query.engine = dba_connection_get_engine (dba_guard_get_connection (query.guard));
+  query.engine = dba_guard_get_engine (query.guard);
   return run_script (&query, script, error);
 }

@@ -25,11 +25,7 @@ dba_cli_run_mcp_serve (DbaCli *self, GError **error)
   if (dba_options_has (self->options, "allow-credentials"))
     lender.rights = private_hosts ? DBA_CALLER_PRIVATE_HOSTS : DBA_CALLER_PUBLIC_HOSTS;
   else if (private_hosts)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("--allow-private-hosts goes with --allow-credentials"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("--allow-private-hosts goes with --allow-credentials"));
 
   lender.guards = guards = dba_cli_open_databases (self, NULL, error);
 
@@ -61,11 +57,7 @@ dba_cli_run_serve (DbaCli *self, GError **error)
 
   if (!g_ascii_string_to_unsigned (dba_options_get (self->options, "port") ?: DEFAULT_PORT, 10, 0,
                                    G_MAXUINT16, &port, NULL))
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("--port must be a number from 0 to 65535"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("--port must be a number from 0 to 65535"));
 
   if ((guards = dba_cli_open_databases (self, NULL, error)) == NULL
       || (server = dba_rest_server_new (self->core, guards, given ?: made, port, error)) == NULL)

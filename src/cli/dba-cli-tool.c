@@ -161,10 +161,7 @@ dba_cli_run_tool (DbaCli *self, GError **error)
   if (self->operands[0] == NULL)
     return list_tools (self, error);
   if (!g_str_equal (format, "json"))
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("A tool’s result is always JSON"));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("A tool’s result is always JSON"));
 
   result = call_tool (self);
   if (!print_result (result, error))

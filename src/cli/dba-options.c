@@ -127,11 +127,7 @@ check_switches (char **words, GError **error)
         g_autofree char *with_value = g_strconcat ("--", option->name, "=", NULL);
 
         if (option->argument == NULL && g_str_has_prefix (*words, with_value))
-          {
-            g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("--%s takes no value"),
-                         option->name);
-            return FALSE;
-          }
+          return dba_fail_usage (error, _ ("--%s takes no value"), option->name);
       }
 
   return TRUE;
@@ -256,10 +252,7 @@ dba_options_check (DbaOptions *self, const char *accepted, const char *command, 
 
       /* An unset variable in a script must not quietly select the default database. */
       if (g_strv_contains (dba_options_get_all (self, name), ""))
-        {
-          g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("The value of --%s is empty"), name);
-          return FALSE;
-        }
+        return dba_fail_usage (error, _ ("The value of --%s is empty"), name);
     }
 
   return TRUE;

@@ -81,9 +81,8 @@ try_named_port (Search *self, const char *pair, GError **error)
         return TRUE;
       }
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-               _ ("In DBAGENT_DISCOVER_PORTS, “%s” is not like postgres=5433."), pair);
-  return FALSE;
+  return dba_fail_usage (error, _ ("In DBAGENT_DISCOVER_PORTS, “%s” is not like postgres=5433."),
+                         pair);
 }
 
 static gboolean

@@ -240,8 +240,7 @@ dba_caller_choose_databases (DbaCore *core, GPtrArray *served, DbaCallerRights r
     }
 
   for (guint i = 0; i < served->len; i++)
-    if (engine == NULL
-        || engine == dba_connection_get_engine (dba_guard_get_connection (served->pdata[i])))
+    if (engine == NULL || engine == dba_guard_get_engine (served->pdata[i]))
       g_ptr_array_add (chosen, g_object_ref (served->pdata[i]));
 
   if (chosen->len > 0 || engine == NULL)

@@ -73,7 +73,7 @@ append_instructions (GString *result, const DbaMcpLender *lender)
       DbaGuard *guard = lender->guards->pdata[i];
 
       g_string_append_printf (text, "\n- %s (%s)", dba_guard_get_name (guard),
-                              dba_connection_get_engine (dba_guard_get_connection (guard))->title);
+                              dba_guard_get_engine (guard)->title);
     }
 
   dba_json_append_string (g_string_append (result, "\"instructions\":"), text->str, text->len);

@@ -30,9 +30,8 @@ check_member (JsonObject *body, const char *name, GError **error)
       || json_node_get_value_type (value) == (is_switch ? G_TYPE_BOOLEAN : G_TYPE_STRING))
     return TRUE;
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "\"%s\" must be %s.", name,
-               is_switch ? "true or false" : "a string");
-  return FALSE;
+  return dba_fail_usage (error, "\"%s\" must be %s.", name,
+                         is_switch ? "true or false" : "a string");
 }
 
 static JsonObject *

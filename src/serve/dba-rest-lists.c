@@ -77,7 +77,7 @@ dba_rest_list_drivers (const DbaRestRequest *request, GError **error)
 static void
 describe_schema (JsonObject *item, DbaGuard *guard, DbaCatalog *catalog, const char *schema)
 {
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaEngine *engine = dba_guard_get_engine (guard);
   g_autofree char *partition = g_strconcat (dba_guard_get_name (guard), "_", schema, NULL);
   JsonArray *tables = NULL;
   JsonArray *views = NULL;

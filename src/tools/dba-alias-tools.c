@@ -113,8 +113,7 @@ run_query (const DbaInvocation *call, GError **error)
   if (json_object_has_member (call->arguments, "query"))
     return run_execute (call, error);
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "The argument \"sql\" is missing.");
-  return FALSE;
+  return dba_fail_usage (error, "The argument \"sql\" is missing.");
 }
 
 const DbaTool dba_query_database_tool = {

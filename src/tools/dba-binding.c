@@ -97,7 +97,7 @@ gboolean
 dba_binding_init (DbaBinding *self, DbaGuard *guard, DbaGuardRequest *request, const char *values,
                   GError **error)
 {
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaEngine *engine = dba_guard_get_engine (guard);
   GPtrArray *names = NULL;
   DbaJsonSpan given;
 

@@ -45,7 +45,7 @@ run_performance_report (const DbaInvocation *call, GError **error)
 static gboolean
 has_doctor (DbaGuard *guard)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (guard))->doctor != NULL;
+  return dba_guard_get_engine (guard)->doctor != NULL;
 }
 
 const DbaTool dba_performance_report_tool = {

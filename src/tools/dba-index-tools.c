@@ -23,7 +23,7 @@ get_argument (const DbaInvocation *call, const char *name)
 static gboolean
 is_definition (const DbaInvocation *call, const char *sql)
 {
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (call->guard));
+  const DbaEngine *engine = dba_guard_get_engine (call->guard);
   g_autoptr (DbaTokens) tokens = dba_tokens_new_trusted (engine->dialect, sql ?: "");
 
   return dba_tokens_are (tokens, 0, "CREATE");
@@ -125,11 +125,8 @@ run_propose_index (const DbaInvocation *call, GError **error)
   g_autoptr (DbaIndexAdvice) advice = NULL;
 
   if (request.sql == NULL && request.index == NULL)
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   "Give the slow SELECT in \"query\", a CREATE INDEX in \"sql\", or both.");
-      return FALSE;
-    }
+    return dba_fail_usage (
+        error, "Give the slow SELECT in \"query\", a CREATE INDEX in \"sql\", or both.");
 
   advice = dba_guard_advise_index (call->guard, &request, call->cancellable, error);
   if (advice != NULL)
@@ -141,7 +138,7 @@ run_propose_index (const DbaInvocation *call, GError **error)
 static gboolean
 has_indexer (DbaGuard *guard)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (guard))->indexer != NULL;
+  return dba_guard_get_engine (guard)->indexer != NULL;
 }
 
 const DbaTool dba_propose_index_tool = {

@@ -72,7 +72,7 @@ run_explain_query (const DbaInvocation *call, GError **error)
 static gboolean
 has_planner (DbaGuard *guard)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (guard))->planner != NULL;
+  return dba_guard_get_engine (guard)->planner != NULL;
 }
 
 const DbaTool dba_explain_query_tool = {

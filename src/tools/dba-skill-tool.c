@@ -7,9 +7,7 @@ refuse (const DbaSkills *skills, const char *name, GError **error)
 {
   g_autofree char *listing = dba_skills_dup_listing (skills);
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "There is no skill named \"%s\".%s", name,
-               listing);
-  return FALSE;
+  return dba_fail_usage (error, "There is no skill named \"%s\".%s", name, listing);
 }
 
 static gboolean

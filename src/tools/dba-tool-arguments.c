@@ -182,11 +182,9 @@ refuse (JsonObject *given, const DbaParam *param, GError **error)
   };
   g_autofree char *choices = param->choices ? g_strjoinv (", ", (GStrv) param->choices) : NULL;
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "The argument \"%s\" %s %s%s.", param->name,
-               is_given (given, param) ? "must be" : "is missing. It takes",
-               choices != NULL ? "one of " : "", choices ?: wanted[param->type]);
-
-  return FALSE;
+  return dba_fail_usage (error, "The argument \"%s\" %s %s%s.", param->name,
+                         is_given (given, param) ? "must be" : "is missing. It takes",
+                         choices != NULL ? "one of " : "", choices ?: wanted[param->type]);
 }
 
 /* Some models give the array as text. */

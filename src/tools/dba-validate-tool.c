@@ -10,7 +10,7 @@ static gboolean
 run_validate_query (const DbaInvocation *call, GError **error)
 {
   const char *sql = dba_json_get_string (call->arguments, "sql");
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (call->guard));
+  const DbaEngine *engine = dba_guard_get_engine (call->guard);
   DbaToolResult *result = call->result;
   g_autoptr (GError) failure = NULL;
   gboolean valid = dba_guard_validate (call->guard, sql, FALSE, call->cancellable, &failure);

@@ -30,11 +30,8 @@ settle_cap (DbaAddress *address, GError **error)
 
   /* Less than a byte must not become 0, which lifts the cap. */
   if (n_bytes < 0 || n_bytes > 1e18 || (n_bytes > 0 && n_bytes < 1))
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   _ ("The most to scan must be a size such as 500 MB or 2 TB, not “%s”"), text);
-      return FALSE;
-    }
+    return dba_fail_usage (
+        error, _ ("The most to scan must be a size such as 500 MB or 2 TB, not “%s”"), text);
 
   digits = g_strdup_printf ("%.0f", n_bytes);
   dba_address_set_option (address, "maximum_bytes_billed", digits);
@@ -136,11 +133,7 @@ settle_project (DbaAddress *address, JsonObject *credentials, GError **error)
       g_strdup (dba_address_get_option (address, "project") ?: address->host ?: own);
 
   if (project == NULL)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("No project is named, as in bigquery://project/dataset."));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("No project is named, as in bigquery://project/dataset."));
 
   dba_address_set_option (address, "project", project);
   if (dba_address_get_option (address, "billing_project") == NULL)

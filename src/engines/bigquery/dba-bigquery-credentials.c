@@ -114,12 +114,8 @@ append_signature (GString *jwt, const char *pem, GError **error)
   gnutls_privkey_deinit (key);
 
   if (status < 0)
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   _ ("The service account’s private key cannot be used: %s"),
-                   gnutls_strerror (status));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("The service account’s private key cannot be used: %s"),
+                           gnutls_strerror (status));
 
   append_base64url (g_string_append_c (jwt, '.'), signature.data, signature.size);
   gnutls_free (signature.data);

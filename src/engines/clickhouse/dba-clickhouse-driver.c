@@ -53,9 +53,8 @@ complete (DbaAddress *address, GError **error)
   if (limit == NULL || g_ascii_string_to_unsigned (limit, 10, 0, G_MAXINT64, NULL, NULL))
     return dba_web_complete (address, error);
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-               _ ("The most rows to scan must be a whole number in plain digits, not “%s”"), limit);
-  return FALSE;
+  return dba_fail_usage (
+      error, _ ("The most rows to scan must be a whole number in plain digits, not “%s”"), limit);
 }
 
 static void

@@ -100,11 +100,7 @@ run (DbaBackup *backup, GError **error)
   g_auto (GStrv) argv = NULL;
 
   if (address->database == NULL)
-    {
-      g_set_error_literal (error, DBA_ERROR, DBA_ERROR_USAGE,
-                           _ ("The connection names no database to back up."));
-      return FALSE;
-    }
+    return dba_fail_usage (error, _ ("The connection names no database to back up."));
 
   g_strv_builder_add_many (builder, mariadb != NULL ? "mariadb-dump" : "mysqldump", "--no-defaults",
                            "--single-transaction", "--routines", "--events", "--hex-blob",

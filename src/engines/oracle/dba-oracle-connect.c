@@ -96,13 +96,11 @@ static gboolean
 append_part (GString *descriptor, const char *name, const char *value, GError **error)
 {
   if (strpbrk (value, "()=\\\"',;{} \t\r\n") != NULL)
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   _ ("Oracle’s driver cannot be given “%s”, which holds a space, a quote or one "
-                      "of ( ) { } = \\ , ;"),
-                   value);
-      return FALSE;
-    }
+    return dba_fail_usage (
+        error,
+        _ ("Oracle’s driver cannot be given “%s”, which holds a space, a quote or one "
+           "of ( ) { } = \\ , ;"),
+        value);
 
   g_string_append_printf (descriptor, "(%s=%s)", name, value);
   return TRUE;

@@ -16,13 +16,11 @@ append_setting (GString *section, const char *name, const char *value, GError **
 {
   if (strlen (value) > MAX_VALUE_BYTES || strpbrk (value, ";#\r\n\t") != NULL
       || strstr (value, "  ") != NULL)
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   _ ("FreeTDS cannot be given “%s”: it takes at most %d bytes, without “;”, “#” "
-                      "or two spaces in a row."),
-                   value, MAX_VALUE_BYTES);
-      return FALSE;
-    }
+    return dba_fail_usage (
+        error,
+        _ ("FreeTDS cannot be given “%s”: it takes at most %d bytes, without “;”, “#” "
+           "or two spaces in a row."),
+        value, MAX_VALUE_BYTES);
 
   g_string_append_printf (section, "%s = %s\n", name, value);
   return TRUE;

@@ -95,8 +95,7 @@ read_switch (const DbaAddress *address, const char *name, gboolean *value, GErro
   if (*value || dba_word_is_any (text, "false no 0 off optional"))
     return TRUE;
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("%s must be true or false."), name);
-  return FALSE;
+  return dba_fail_usage (error, _ ("%s must be true or false."), name);
 }
 
 static DbaSqlserverTls

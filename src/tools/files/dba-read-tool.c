@@ -66,11 +66,8 @@ run_read_file (const DbaInvocation *call, GError **error)
   fill_page (&page, content, dba_json_get_int (call->arguments, "limit", 0) ?: G_MAXINT,
              dba_tool_context_get_max_bytes (call->context));
   if (first > MAX (page.n_lines, 1))
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "The offset is past the last line%s, %d.",
-                   is_cut ? " within 512 KB" : "", (int) page.n_lines);
-      return FALSE;
-    }
+    return dba_fail_usage (error, "The offset is past the last line%s, %d.",
+                           is_cut ? " within 512 KB" : "", (int) page.n_lines);
 
   append_position (&page, is_cut);
   call->result->text = g_strdup (text->str);

@@ -134,7 +134,7 @@ run_import_csv (const DbaInvocation *call, GError **error)
 static gboolean
 has_importer (DbaGuard *guard)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (guard))->importer != NULL;
+  return dba_guard_get_engine (guard)->importer != NULL;
 }
 
 const DbaTool dba_import_csv_tool = {

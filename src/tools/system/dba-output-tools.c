@@ -165,7 +165,7 @@ run_backup (const DbaInvocation *call, GError **error)
 static gboolean
 has_archiver (DbaGuard *guard)
 {
-  return dba_connection_get_engine (dba_guard_get_connection (guard))->archiver != NULL;
+  return dba_guard_get_engine (guard)->archiver != NULL;
 }
 
 const DbaTool dba_backup_tool = {
