@@ -75,7 +75,7 @@ def test_a_row_is_its_whole_document_in_the_details(launch, url):
     window.find("The Database Account Can Change Data")
 
 
-def test_a_definition_that_the_engine_cannot_give_is_left_out(launch, environment, tmp_path, shop):
+def test_what_the_engine_cannot_give_is_left_out(launch, environment, tmp_path, shop):
     if "DBA_TEST_ODBC_SQLITE" not in os.environ:
         pytest.skip("no ODBC driver for SQLite")
     (tmp_path / "odbc.ini").write_text(f"[shop]\nDriver = SQLite3\nDatabase = {shop}\n")
@@ -86,6 +86,13 @@ def test_a_definition_that_the_engine_cannot_give_is_left_out(launch, environmen
     window.find("Columns")
     assert not any(window.search("Copy Definition"))
     assert not any(window.search(containing="is not available"))
+
+    assert not any(window.search("Health"))
+    window.activate("win.open-sql", repr("SELECT 1"))
+    page = window.find("SQL Editor")
+    while "query.run" not in page.actions:
+        page = page.parent
+    assert not {"query.plan", "query.analyze"} & set(page.actions)
 
 
 def test_the_trees_menu_speaks_the_engines_language(launch, url):

@@ -1,5 +1,6 @@
 #include "ui/shell/dba-sidebar.h"
 
+#include "db/dba-engine.h"
 #include "ui/schema/dba-schema-pane.h"
 #include "ui/shell/dba-connection-list.h"
 
@@ -15,6 +16,7 @@ struct _DbaSidebar
   GtkLabel *name;
   DbaConnectionList *connections;
   GtkStack *stack;
+  GtkWidget *health_button;
   DbaSchemaPane *schema;
   DbaChatList *chats;
 };
@@ -35,6 +37,7 @@ dba_sidebar_class_init (DbaSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaSidebar, name);
   gtk_widget_class_bind_template_child (widget_class, DbaSidebar, connections);
   gtk_widget_class_bind_template_child (widget_class, DbaSidebar, stack);
+  gtk_widget_class_bind_template_child (widget_class, DbaSidebar, health_button);
   gtk_widget_class_bind_template_callback (widget_class, dba_connection_list_reload);
   gtk_widget_class_bind_template_callback (widget_class, dba_sidebar_close_switcher);
 }
@@ -79,6 +82,10 @@ dba_sidebar_set_database (DbaSidebar *self, const DbaOpenDatabase *database)
 
   gtk_label_set_text (self->name, guard != NULL ? dba_guard_get_name (guard) : _ ("No Database"));
   dba_schema_pane_set_database (self->schema, guard);
+  gtk_widget_set_visible (
+      self->health_button,
+      guard == NULL
+          || dba_connection_get_engine (dba_guard_get_connection (guard))->doctor != NULL);
 }
 
 void

@@ -1,6 +1,7 @@
 #include "ui/workspace/dba-query-page-private.h"
 
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "ui/common/dba-ui.h"
 
 #include <glib/gi18n.h>
@@ -218,11 +219,16 @@ dba_query_page_new (DbaCore *core, DbaGuard *guard, JsonObject *state)
 {
   DbaQueryPage *self = g_object_new (DBA_TYPE_QUERY_PAGE, NULL);
   int height = dba_json_get_string (state, "file") ? FILE_EDITOR_HEIGHT : DEFAULT_EDITOR_HEIGHT;
+  gboolean has_plans =
+      guard != NULL
+      && dba_connection_get_engine (dba_guard_get_connection (guard))->planner != NULL;
 
   self->core = g_object_ref (core);
   self->label = g_strdup (dba_json_get_string (state, "label"));
   g_set_object (&self->guard, guard);
 
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "query.plan", has_plans);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "query.analyze", has_plans);
   dba_sql_view_set_database (self->view, guard);
   dba_parameter_bar_restore (self->parameters, state);
   dba_sql_document_restore (self->document, state);
