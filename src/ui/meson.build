@@ -68,6 +68,7 @@ ui_sources = files(
   'diagram/dba-scene-draw.c',
   'diagram/dba-scene.c',
   'document/dba-document-export.c',
+  'document/dba-document-html.c',
   'document/dba-document-page.c',
   'document/dba-document-row.c',
   'document/dba-document-source.c',

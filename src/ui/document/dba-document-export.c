@@ -4,8 +4,8 @@
 #include "base/dba-replace.h"
 #include "ui/chart/dba-plot.h"
 #include "ui/common/dba-ui.h"
+#include "ui/document/dba-document-html.h"
 
-#include <cmark-gfm-core-extensions.h>
 #include <glib/gi18n.h>
 
 #define CHART_WIDTH 830
@@ -79,38 +79,6 @@ save_chart (GFile *document, guint index, GBytes *png, GCancellable *cancellable
   return g_uri_escape_string (name, NULL, FALSE);
 }
 
-/* cmark leaves out raw HTML, of which we write only the line breaks in a table's cell. The policy
- * keeps a browser from fetching or running anything all the same. */
-static char *
-render_html (const char *title, const char *markdown)
-{
-  cmark_parser *parser = cmark_parser_new (CMARK_OPT_VALIDATE_UTF8);
-  g_autofree char *escaped_title = g_markup_escape_text (title, -1);
-  g_autoptr (GString) body = NULL;
-  cmark_node *root = NULL;
-  char *html = NULL;
-
-  /* Showing the document has registered the extensions. */
-  cmark_parser_attach_syntax_extension (parser, cmark_find_syntax_extension ("table"));
-  cmark_parser_feed (parser, markdown, strlen (markdown));
-  root = cmark_parser_finish (parser);
-  html =
-      cmark_render_html (root, CMARK_OPT_HARDBREAKS, cmark_parser_get_syntax_extensions (parser));
-  body = g_string_new (html);
-  g_string_replace (body, "<!-- raw HTML omitted -->", "<br>", 0);
-  free (html);
-  cmark_node_free (root);
-  cmark_parser_free (parser);
-
-  return g_strconcat ("<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
-                      "<meta name=\"viewport\" content=\"width=device-width\">\n"
-                      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                      "img-src data:; style-src 'unsafe-inline'\">\n<title>",
-                      escaped_title, "</title>\n<style>\n",
-                      dba_data_get_text ("documents/page.css"), "</style>\n</head>\n<body>\n",
-                      body->str, "</body>\n</html>\n", NULL);
-}
-
 static gboolean
 is_html (GFile *file)
 {
@@ -142,8 +110,9 @@ save (gpointer data, DbaProgress *progress, GCancellable *cancellable, GError **
       }
 
   markdown = dba_document_to_markdown (self->document, charts);
-  self->text =
-      is_html (self->file) ? render_html (self->title, markdown) : g_steal_pointer (&markdown);
+  self->text = is_html (self->file) ? dba_document_render_html (self->title, markdown,
+                                                                self->document->report == NULL)
+                                    : g_steal_pointer (&markdown);
 
   return dba_file_replace_bytes (self->file, self->text, strlen (self->text), cancellable, error);
 }
