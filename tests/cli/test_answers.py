@@ -339,6 +339,8 @@ def test_slash_commands(dbagent, shop, model):
     ("Describe the ordres table", "describe_table", "Similar names: orders"),
     (f"Is this SQL valid? {BIG}", "validate_query", "is valid"),
     ("validate: select totl from orders", "validate_query", "no such column: totl"),
+    ("Check the health", "performance_report", "has 1 finding:\n\n- The foreign key orders"),
+    ("Why is my database so slow?", "performance_report", "has 1 finding"),
 ])
 def test_without_a_model(no_model, dbagent, shop, question, tools, said):
     response = json.loads(dbagent("ask", question, "--db", shop, "--json").stdout)
@@ -359,6 +361,7 @@ def test_a_model_can_carry_on_from_documentation(no_model, dbagent, shop, ask, m
 
 @pytest.mark.parametrize("question", [
     "Describe the customers in Germany", "Which tables hold money?", "Show me the orders table",
+    "Why is it slow?", "Check the health of our customers",
     "Which tables have a foreign key?", "Check my query", f"Why does this fail? {BIG}"])
 def test_other_questions_need_a_model(no_model, dbagent, shop, question):
     assert "No model" in dbagent("ask", question, "--db", shop, status=2).stderr
