@@ -227,6 +227,7 @@
     <file>icons/scalable/actions/dba-table-symbolic.svg</file>
     <file>icons/scalable/actions/dba-trigger-symbolic.svg</file>
     <file>icons/scalable/actions/dba-view-symbolic.svg</file>
+    <file>icons/scalable/actions/emblem-ok-symbolic.svg</file>
     <file>icons/scalable/apps/org.dbagent.App.svg</file>
     <file>icons/symbolic/apps/org.dbagent.App-symbolic.svg</file>
     <file>languages/dba-clickhouse.lang</file>

@@ -58,9 +58,6 @@ class Desktop:
         self.environment = {"GSK_RENDERER": "cairo", "GDK_BACKEND": "x11", "GIO_USE_VFS": "local",
                             "GSETTINGS_BACKEND": "keyfile", "GTK_A11Y": "atspi",
                             "XDG_CONFIG_DIRS": str(folder)}
-        # For a toolkit that is installed apart; see build-aux/test-current-gtk.
-        if "DBA_DATA_DIRS" in os.environ:
-            self.environment["XDG_DATA_DIRS"] = os.environ["DBA_DATA_DIRS"]
         (folder / "gtk-4.0").mkdir()
         (folder / "gtk-4.0/settings.ini").write_text(GTK_SETTINGS)
 
@@ -110,8 +107,10 @@ class Window:
                  folder: Path) -> None:
         self.desktop = desktop
         self.log = folder / f"window-{time.monotonic_ns()}.log"
+        # Under build-aux/test-current-gtk.
         if EXTENTS_MODULE:
-            environment = {**environment, "LD_PRELOAD": EXTENTS_MODULE}
+            environment = {"LD_PRELOAD": EXTENTS_MODULE,
+                           "XDG_DATA_DIRS": os.environ["DBA_DATA_DIRS"], **environment}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log,
                                             env={**environment, **desktop.environment})
@@ -195,9 +194,13 @@ class Window:
         self.desktop.run("xdotool", "type", "--delay", 8, "--", text)
 
     def type_path(self, path: Path | str) -> None:
-        """Into a file chooser, whose completion can leave letters behind after quick typing."""
-        self.type(str(path))
-        self.key("shift+End", "Delete")
+        """Into a file chooser, all at once: its completion garbles quick typing."""
+        def find_entry() -> Node | None:
+            return next((node for top in self.root.children if top != self.frame
+                         for node in self.search(role="text box", within=top)
+                         if node.has("focused")), None)
+
+        self.wait(find_entry, "the chooser's entry").set_text(str(path))
 
     def key(self, *keys: str) -> None:
         """Presses keys by xdotool's names, such as "ctrl+Return"."""

@@ -1,7 +1,7 @@
 #include "support/test-support.h"
 #include "ui/common/dba-toolkit.h"
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 static guint
 count_mime_databases (void)
@@ -84,6 +84,26 @@ test_popover_goes_from_under_the_pointer (void)
   gtk_window_destroy (GTK_WINDOW (window));
 }
 
+/* Themes drop icons from one release to the next. */
+static void
+test_every_icon_exists (void)
+{
+  const char *search[] = { "grep", "-rohE", "[a-z][a-z0-9.-]*-symbolic", "src/ui", NULL };
+  GtkIconTheme *theme = gtk_icon_theme_get_for_display (gdk_display_get_default ());
+  g_autofree char *found = NULL;
+  g_auto (GStrv) names = NULL;
+
+  g_assert_true (g_spawn_sync (g_getenv ("DBA_SOURCE_DIR"), (char **) search, NULL,
+                               G_SPAWN_SEARCH_PATH, NULL, NULL, &found, NULL, NULL, NULL));
+  names = g_strsplit (g_strstrip (found), "\n", -1);
+  g_assert_cmpuint (g_strv_length (names), >, 50);
+
+  gtk_icon_theme_add_resource_path (theme, "/org/dbagent/App/icons");
+  for (char **name = names; *name != NULL; name++)
+    if (!gtk_icon_theme_has_icon (theme, *name))
+      g_test_fail_printf ("There is no icon named %s", *name);
+}
+
 int
 main (int argc, char *argv[])
 {
@@ -92,8 +112,9 @@ main (int argc, char *argv[])
   /* Mesa leaks as it is unloaded, and the tests draw with Cairo. */
   g_setenv ("GDK_DEBUG", "gl-disable", TRUE);
   dba_toolkit_mend ();
-  gtk_init ();
+  adw_init ();
   g_test_add_func ("/toolkit/mime-database-is-loaded-once", test_mime_database_is_loaded_once);
+  g_test_add_func ("/toolkit/every-icon-exists", test_every_icon_exists);
   g_test_add_func ("/toolkit/popover-goes-from-under-the-pointer",
                    test_popover_goes_from_under_the_pointer);
 

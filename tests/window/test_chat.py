@@ -143,6 +143,7 @@ def test_a_role_shapes_the_turn(window, model):
 
 def test_each_answer_opens_its_own_plan(window, model):
     window.ask("/role database_admin")
+    wait_typed(window, "")
     for table in ("customers", "orders"):
         window.activate("new-conversation")
         model.script(call("query", sql=f"SELECT * FROM {table}"), say(f"All the {table}"))

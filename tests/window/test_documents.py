@@ -29,12 +29,7 @@ def validate(window, verdict):
     while "query.validate" not in page.actions:
         page = page.parent
     page.do("query.validate")
-    window.wait(lambda: verdict in str(list_names(window.frame, 6)), "the toast")
-
-
-def list_names(node, depth):
-    """A toast is near the top of the tree, and may not outlast a search of all of it."""
-    return [node.name] + [list_names(child, depth - 1) for child in node.children if depth > 0]
+    window.find_toast(verdict)
 
 
 def test_dictionary_and_insights(launch, shop):

@@ -43,7 +43,7 @@ def wait_rows(window, count):
 def choose_file(window, button, path):
     window.find(button, "button")
     window.key("ctrl+l", "ctrl+a")
-    window.type(str(path))
+    window.type_path(path)
     window.click(button)
 
 

@@ -36,15 +36,6 @@ def close_dialog(window):
     window.wait(lambda: len(window.root.children) == 1, "the dialog to close")
 
 
-def find_toast(window, dialog, text):
-    """A toast is last in the tree, and may be gone before a search from the top gets there."""
-    def look(node, depth):
-        return text in node.name or depth > 0 and any(
-            look(child, depth - 1) for child in reversed(node.children))
-
-    window.wait(lambda: look(dialog, 6), text)
-
-
 def wait_saved(window, path, expected):
     window.wait(lambda: tomllib.loads(path.read_text()) == expected, f"{expected} in {path}")
 
@@ -131,7 +122,7 @@ def test_editing_the_file_by_hand(launch, environment, user_file, tmp_path):
 
     user_file.write_text("[half edited")
     window.click("Dark", within=page)
-    find_toast(window, page, "config.toml, line 1")
+    window.find_toast("config.toml, line 1", page)
     window.wait(lambda: light.has("pressed"), "the click to be undone")
     assert user_file.read_text() == "[half edited"
 
