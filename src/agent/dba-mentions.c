@@ -56,7 +56,7 @@ dba_mentions_find_fenced_sql (const char *text)
 static gsize
 measure_statement (const char *sql)
 {
-  g_autoptr (GArray) tokens = dba_lexer_tokenize (&dba_dialect_postgres, sql, -1);
+  g_autoptr (GArray) tokens = dba_lexer_tokenize (DBA_DIALECT_ANY_STRINGS, sql, -1);
   g_autofree char *tail = NULL;
   gsize start = strlen (sql);
   gsize end = 0;

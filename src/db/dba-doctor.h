@@ -78,6 +78,9 @@ struct _DbaDoctor
   gboolean has_setup;         /* setup.sql precedes each check but the first */
   const char *counters;       /* optional: how long they have run, which becomes that fact */
   const char *damage_code; /* optional: the engine's code for a failure that is itself a finding */
+
+  /* Optional. Makes a statement, as the server lists it, fit to run. @tables ends in NULL. */
+  char *(*mend_statement) (const char *sql, const char *const *tables);
 };
 
 /* They lie in one array, in order of urgency. */

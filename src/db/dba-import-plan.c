@@ -57,11 +57,11 @@ get_file_column (gconstpointer csv, guint index)
   return ((const DbaCsv *) csv)->columns[index].name;
 }
 
-/* SQLite knows every engine's quotes. What is not one name or two is a name as it stands. */
+/* What is not one name or two is a name as it stands. */
 static void
 read_name (DbaImport *self, const char *written)
 {
-  const DbaDialect *dialect = &dba_dialect_sqlite;
+  const DbaDialect *dialect = DBA_DIALECT_ANY_NAMES;
   g_autoptr (GArray) array = dba_lexer_tokenize (dialect, written, -1);
   const DbaToken *tokens = (DbaToken *) array->data;
   gboolean is_pair = array->len == 3 && dba_token_is (&tokens[1], ".");

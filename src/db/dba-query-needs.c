@@ -294,7 +294,7 @@ is_literal (Reader *self, Range range)
   return range.from < range.to && !self->is_printed;
 }
 
-/* MySQL then turns each row's text into a number, which no index on the text can do for it. */
+/* The engine then turns each row's text into a number, which no index on the text can do for it. */
 static gboolean
 compares_text_as_number (Reader *self, const DbaNeed *need, Range operand)
 {
@@ -303,7 +303,7 @@ compares_text_as_number (Reader *self, const DbaNeed *need, Range operand)
   while (first < operand.to && is (self, first, "( + -"))
     first++;
 
-  return self->tokens->dialect == &dba_dialect_mysql
+  return self->tokens->dialect->coerces_text
          && dba_tokens_get (self->tokens, first)->kind == DBA_TOKEN_NUMBER
          && !g_str_has_prefix (dba_tokens_get (self->tokens, first)->start, "0x")
          && g_regex_match_simple ("^\\w*(char|text)", need->column->type, 0, 0);

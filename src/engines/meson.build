@@ -102,6 +102,7 @@ core_sources += files(
   'mysql/dba-mysql-archiver.c',
   'mysql/dba-mysql-columns.c',
   'mysql/dba-mysql-connect.c',
+  'mysql/dba-mysql-digest.c',
   'mysql/dba-mysql-doctor.c',
   'mysql/dba-mysql-driver.c',
   'mysql/dba-mysql-importer.c',

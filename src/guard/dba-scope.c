@@ -23,12 +23,11 @@ dba_scope_unquote (const char *entry)
   if (strpbrk (entry, "\"`[") == NULL)
     return g_strstrip (g_strdup (entry));
 
-  /* SQLite knows every engine's quotes. */
   plain = g_string_new (NULL);
-  dba_lexer_init (&lexer, &dba_dialect_sqlite, entry, -1);
+  dba_lexer_init (&lexer, DBA_DIALECT_ANY_NAMES, entry, -1);
   while (dba_lexer_next (&lexer, &token))
     {
-      g_autofree char *name = dba_token_dup_name (&token, &dba_dialect_sqlite);
+      g_autofree char *name = dba_token_dup_name (&token, DBA_DIALECT_ANY_NAMES);
 
       if (dba_token_is_name (&token) || dba_token_is_any (&token, ". *"))
         g_string_append (plain, name);

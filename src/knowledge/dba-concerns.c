@@ -152,13 +152,6 @@ add_link (Search *self, Kind kind, const DbaJoin *link)
   concern->link = link;
 }
 
-/* SQLite has no type for dates, and one size of integer. */
-static gboolean
-has_strict_types (Search *self)
-{
-  return self->catalog->dialect != &dba_dialect_sqlite;
-}
-
 static void
 check_polymorphism (Search *self, const DbaTableColumn *column)
 {
@@ -185,8 +178,8 @@ check_column (Search *self, const DbaTableColumn *column)
   if (column->kind == DBA_KIND_NUMBER && matches (self, FLOAT_TYPE, column->type)
       && matches (self, MONEY_NAME, name))
     add (self, MONEY_IN_FLOAT, name);
-  if (column->kind == DBA_KIND_TEXT && has_strict_types (self) && matches (self, TIME_NAME, name)
-      && matches (self, STRING_TYPE, column->type))
+  if (column->kind == DBA_KIND_TEXT && !self->catalog->dialect->loose_types
+      && matches (self, TIME_NAME, name) && matches (self, STRING_TYPE, column->type))
     add (self, TIME_IN_TEXT, name);
   if (g_str_has_suffix (name, "_type"))
     check_polymorphism (self, column);
@@ -211,7 +204,7 @@ types_clash (Search *self, const DbaTableColumn *column, const DbaTableColumn *t
   if (column->kind != target->kind)
     return column->kind != DBA_KIND_NULL && target->kind != DBA_KIND_NULL;
 
-  return has_strict_types (self) && get_integer_size (column) > 0
+  return !self->catalog->dialect->loose_types && get_integer_size (column) > 0
          && get_integer_size (column) < get_integer_size (target);
 }
 

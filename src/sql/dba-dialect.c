@@ -6,6 +6,8 @@ const DbaDialect dba_dialect_sqlite = {
   .bracket_names = TRUE,
   .backtick_names = TRUE,
   .sigil_parameters = TRUE,
+  .loose_types = TRUE,
+  .infinity = "9e999",
 };
 
 /* With standard_conforming_strings on. */
@@ -33,6 +35,7 @@ const DbaDialect dba_dialect_mysql = {
   .variables = TRUE,
   .digits_start_names = TRUE,
   .delimiter_command = TRUE,
+  .coerces_text = TRUE,
 };
 
 const DbaDialect dba_dialect_duckdb = {
@@ -111,6 +114,7 @@ const DbaDialect dba_dialect_tsql = {
   .doubled_brackets = TRUE,
   .hash_names = TRUE,
   .national_strings = TRUE,
+  .narrow_strings = TRUE,
   .joins_before_set = TRUE,
   .needs_no_semicolon = TRUE,
   .script_blocks = TRUE,
@@ -138,7 +142,6 @@ const DbaDialect dba_dialect_oracle = {
   .hash_names = TRUE,
   .national_strings = TRUE,
   .q_strings = TRUE,
-  .bare_table_aliases = TRUE,
   .slash_ends_blocks = TRUE,
   .batch_separator = "/",
   .reserved = "ACCESS AUDIT CLUSTER COLUMN_VALUE COMMENT COMPRESS CONNECT CURRENT DATE EXCLUSIVE "

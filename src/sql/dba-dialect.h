@@ -65,12 +65,14 @@ typedef struct
   gboolean at_parameters;       /* @name */
   gboolean digit_separators;    /* 1_000 */
   gboolean struct_literals;     /* {"key":value}, whose colon begins no parameter */
-  gboolean bare_table_aliases;  /* a table's alias may not have AS */
   gboolean joins_before_set;    /* a write's own FROM clause may name its target again */
   gboolean needs_no_semicolon;  /* one statement may simply follow another */
   gboolean script_blocks;       /* BEGIN may open a block anywhere in a script */
   gboolean request_lines;       /* the path after an HTTP method is one word */
   gboolean slash_ends_blocks;   /* a PL/SQL unit runs up to a line with only a slash */
+  gboolean narrow_strings;      /* one without its N is squeezed into the database's code page */
+  gboolean loose_types;         /* there is no type for dates, and one size of integer */
+  gboolean coerces_text;        /* to compare a text with a number, it turns the text into one */
 
   /* All optional. Words are separated by spaces. */
   const char *batch_separator; /* alone on a line, it ends a statement */
@@ -79,6 +81,7 @@ typedef struct
   const char *binary_open;     /* what stands round the hexadecimal digits of a binary literal */
   const char *binary_close;
   const char *nul_in_text; /* what stands for a NUL within a string literal */
+  const char *infinity;    /* a literal for one, if its printed form is not read back */
 
   /* Only for a language that is not SQL: the words and keys that destroy or overwrite, and those
    * that add something; see dba-risk.h. */
@@ -101,3 +104,8 @@ extern const DbaDialect dba_dialect_bigquery;
 extern const DbaDialect dba_dialect_tsql;
 extern const DbaDialect dba_dialect_oracle;
 extern const DbaDialect dba_dialect_standard;
+
+/* For text that no engine is known for. The first reads a name in any engine's quotes, and writes
+ * plain SQL. The second knows the most kinds of string, so it finds where a statement ends. */
+#define DBA_DIALECT_ANY_NAMES (&dba_dialect_sqlite)
+#define DBA_DIALECT_ANY_STRINGS (&dba_dialect_postgres)

@@ -19,11 +19,6 @@ GPtrArray *dba_sql_list_mentions (const DbaDialect *dialect, GArray *tokens);
 /* A copy on one line, with ? for every string and number and without comments. */
 char *dba_sql_redact_literals (const DbaDialect *dialect, const char *sql);
 
-/* A statement as MySQL lists it, made fit to run: that list shortens values to dots, parts a
- * function from its parenthesis, and puts in capitals those of @tables that are also keywords.
- * Another dialect's is only copied. */
-char *dba_sql_mend_digest (const DbaDialect *dialect, const char *sql, const char *const *tables);
-
 /* The statement with a literal for each mark. @values has, by each parameter's name, what a person
  * typed: a number, NULL, or text, which may be in single quotes. */
 char *dba_sql_fill_values (const DbaDialect *dialect, const DbaParameters *parameters,

@@ -128,11 +128,10 @@ dba_sql_quote_table (const DbaDialect *dialect, const char *schema, const char *
                         : g_steal_pointer (&quoted);
 }
 
-/* Without the N, SQL Server would squeeze it into the database's code page. */
 static gboolean
 needs_national_string (const DbaDialect *dialect, const char *text, gsize length)
 {
-  for (gsize i = 0; dialect == &dba_dialect_tsql && i < length; i++)
+  for (gsize i = 0; dialect->narrow_strings && i < length; i++)
     if ((guchar) text[i] >= 0x80)
       return TRUE;
 

@@ -3,6 +3,7 @@
 #include "support/test-health.h"
 
 #include "db/dba-engine.h"
+#include "engines/mysql/dba-mysql-digest.h"
 #include "sql/dba-mentions.h"
 
 #include <sqlite3.h>
@@ -164,7 +165,9 @@ count_rows (const DbaHealthReport *report, const char *id)
 static char *
 fill_with_zeros (const DbaDialect *dialect, const char *query)
 {
-  g_autofree char *sql = dba_sql_mend_digest (dialect, query, (const char *[]){ "logs", NULL });
+  g_autofree char *sql = dialect == &dba_dialect_mysql
+                             ? dba_mysql_mend_digest (query, (const char *[]){ "logs", NULL })
+                             : g_strdup (query);
   g_autoptr (DbaParameters) parameters = dba_parameters_new (dialect, sql);
   g_autoptr (GHashTable) values = g_hash_table_new (g_str_hash, g_str_equal);
 

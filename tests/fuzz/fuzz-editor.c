@@ -3,6 +3,7 @@
 
 #include "db/dba-indexer.h"
 #include "engines/dba-engines.h"
+#include "engines/mysql/dba-mysql-digest.h"
 #include "fuzz.h"
 #include "sql/dba-mentions.h"
 #include "sql/dba-ordering.h"
@@ -55,7 +56,7 @@ check_advice (const DbaDialect *dialect, const char *text)
 
   dba_ordering_free (dba_ordering_new (dialect, text, (const char *[]){ "a", "b", NULL }));
   check_text (dba_sql_redact_literals (dialect, text));
-  check_text (dba_sql_mend_digest (dialect, text, (const char *[]){ "order", NULL }));
+  check_text (dba_mysql_mend_digest (text, (const char *[]){ "order", NULL }));
 }
 
 /* What would be run must be the index that was read. */

@@ -118,6 +118,7 @@ test_build (DbaTestDatabase *database)
   built = dba_json_get_object (dba_json_get_object (result->data, "tab"), "built");
   after = dba_plan_from_json (dba_json_get_object (built, "after"), NULL);
   g_assert_true (dba_plan_uses_index (after, "by_shop"));
+  g_assert_false (dba_plan_uses_index (after, "by_sho"));
 }
 
 /* The servers quote the value that repeats. */

@@ -1,4 +1,5 @@
 #include "db/dba-doctor.h"
+#include "engines/mysql/dba-mysql-digest.h"
 
 #include <glib/gi18n.h>
 
@@ -78,4 +79,5 @@ const DbaDoctor dba_mysql_doctor = {
   .remedies = remedies,
   .has_setup = TRUE,
   .counters = N_ ("The counters go back at most to the server’s start, {uptime_seconds} ago."),
+  .mend_statement = dba_mysql_mend_digest,
 };

@@ -11,7 +11,7 @@ begin (DbaRowWriter *writer)
   GString *prefix = g_string_new (NULL);
 
   if (writer->options.dialect == NULL)
-    writer->options.dialect = &dba_dialect_sqlite;
+    writer->options.dialect = DBA_DIALECT_ANY_NAMES;
 
   g_string_printf (prefix, "INSERT INTO %s (",
                    writer->options.table != NULL ? writer->options.table : "result");
@@ -26,14 +26,6 @@ begin (DbaRowWriter *writer)
   writer->state = g_string_free (prefix, FALSE);
 }
 
-/* SQLite prints an infinity as Inf, but reads one only as a number too large to hold. */
-static gboolean
-is_sqlite_infinity (const DbaDialect *dialect, const DbaCell *cell)
-{
-  return dialect == &dba_dialect_sqlite && cell->kind == DBA_KIND_NUMBER
-         && g_strstr_len (cell->text, cell->length, "Inf") != NULL;
-}
-
 static void
 append_literal (GString *out, const DbaDialect *dialect, const DbaCell *cell)
 {
@@ -45,8 +37,9 @@ append_literal (GString *out, const DbaDialect *dialect, const DbaCell *cell)
     g_string_append (out, "NULL");
   else if (cell->kind == DBA_KIND_NUMBER && dba_number_parse (&number, text, cell->length))
     dba_number_append (&number, out);
-  else if (is_sqlite_infinity (dialect, cell))
-    g_string_append (out, *text == '-' ? "-9e999" : "9e999");
+  else if (dialect->infinity != NULL && cell->kind == DBA_KIND_NUMBER
+           && g_strstr_len (text, cell->length, "Inf") != NULL)
+    g_string_append_printf (out, "%s%s", *text == '-' ? "-" : "", dialect->infinity);
   else if (cell->kind == DBA_KIND_BOOLEAN && dba_cell_to_boolean (cell, &truth))
     g_string_append (out, truth ? "TRUE" : "FALSE");
   else if (cell->kind == DBA_KIND_BINARY)

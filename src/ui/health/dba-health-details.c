@@ -5,6 +5,7 @@
 #include "base/dba-excerpt.h"
 #include "base/dba-json.h"
 #include "base/dba-markdown.h"
+#include "db/dba-doctor.h"
 #include "db/dba-engine.h"
 #include "guard/dba-guard-index.h"
 #include "guard/dba-scope-edit.h"
@@ -76,6 +77,7 @@ trial_activate_cb (GSimpleAction *action, GVariant *parameter, Trial *self)
 static DbaParameters *
 read_parameters (const char *query, const DbaDialect *dialect, DbaConnection *connection)
 {
+  const DbaDoctor *doctor = dba_connection_get_engine (connection)->doctor;
   g_autoptr (DbaCatalog) catalog = dba_connection_dup_catalog (connection);
   guint n_tables = catalog != NULL ? catalog->tables->len : 0;
   g_autofree const char **tables = g_new0 (const char *, n_tables + 1);
@@ -84,7 +86,7 @@ read_parameters (const char *query, const DbaDialect *dialect, DbaConnection *co
   for (guint i = 0; i < n_tables; i++)
     tables[i] = ((DbaTable *) catalog->tables->pdata[i])->name;
 
-  sql = dba_sql_mend_digest (dialect, query, tables);
+  sql = doctor->mend_statement != NULL ? doctor->mend_statement (query, tables) : g_strdup (query);
   return dba_parameters_new (dialect, sql);
 }
 
