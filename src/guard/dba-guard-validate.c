@@ -1,6 +1,7 @@
 #include "guard/dba-guard-validate.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "base/dba-spelling.h"
 #include "db/dba-analyzer.h"
 #include "guard/dba-passage.h"
@@ -53,6 +54,7 @@ check_verb (const DbaTokens *tokens, guint verb, GError **error)
 {
   static const char *const verbs[] = { "SELECT", "INSERT", "UPDATE", "DELETE" };
   g_autofree char *word = dba_tokens_dup_text (tokens, verb, verb + 1);
+  g_autofree char *shown = dba_excerpt (word, DBA_EXCERPT_NAME);
 
   if (verb > 0 || dba_tokens_are (tokens, verb, QUERY_OPENERS " " WRITE_VERBS " " REPORT_VERBS))
     return TRUE;
@@ -67,7 +69,7 @@ check_verb (const DbaTokens *tokens, guint verb, GError **error)
       }
 
   return dba_analysis_refuse (error, _ ("Only a query, INSERT, UPDATE or DELETE can be."),
-                              _ ("A statement that begins with “%.40s” cannot be validated"), word);
+                              _ ("A statement that begins with “%s” cannot be validated"), shown);
 }
 
 /* An analyzer may only say of such a statement that it cannot follow it. */

@@ -1,6 +1,7 @@
 #include "engines/elasticsearch/dba-elastic-lineage.h"
 
 #include "base/dba-error.h"
+#include "base/dba-excerpt.h"
 #include "db/dba-analysis-loose.h"
 #include "db/dba-catalog-private.h"
 #include "engines/elasticsearch/dba-elastic-catalog.h"
@@ -12,12 +13,14 @@
 static gboolean
 check_name (const char *name, GError **error)
 {
+  g_autofree char *shown = dba_excerpt (name, DBA_EXCERPT_NAME);
+
   if (*name == '.')
     return dba_analysis_refuse (error, _ ("Name the tables that are listed, one by one."),
                                 _ ("The search reaches one of the server's own indices"));
   if (*name == '\0' || (*name == '_' && !g_str_equal (name, "_all")) || strpbrk (name, ":<>/"))
     return dba_analysis_refuse (error, _ ("Name an index of this cluster, or a pattern with *."),
-                                _ ("“%.60s” is not the name of an index"), name);
+                                _ ("“%s” is not the name of an index"), shown);
 
   return TRUE;
 }
@@ -145,7 +148,9 @@ parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
 
   if (request->action == DBA_ELASTIC_OTHER)
     {
-      what = g_strdup_printf ("%s %.60s", request->method, request->path);
+      g_autofree char *path = dba_excerpt (request->path, DBA_EXCERPT_NAME);
+
+      what = g_strconcat (request->method, " ", path, NULL);
       dba_analysis_refuse_statement (analysis, what, error);
       return NULL;
     }
