@@ -14,6 +14,9 @@
 #define CLEARING_UP_SECONDS 30
 #define CLEARING_UP_POLL_MS 20
 
+/* A database that opens this soon is in the window's first frame. */
+#define OPENING_WAIT_MS 100
+
 typedef struct
 {
   DbaCore *core;
@@ -144,12 +147,21 @@ list_openings (DbaCore *core, const DbaLaunch *launch, GSettings *state)
   return openings;
 }
 
+/* Adding our icons' folders made the theme stale. GTK allows look-ups on any thread. */
+static void
+read_icons_worker (GTask *task, gpointer theme, gpointer data, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, gtk_icon_theme_has_icon (theme, APP_ID));
+}
+
 static void
 activate_cb (GtkApplication *application, Start *start)
 {
   DbaWindow *window = NULL;
 
   gtk_source_init ();
+  dba_task_run (gtk_icon_theme_get_for_display (gdk_display_get_default ()), read_icons_worker,
+                NULL, NULL, NULL, NULL, NULL);
   gtk_window_set_default_icon_name (APP_ID);
   dba_theme_init (dba_core_get_settings (start->core));
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
@@ -165,7 +177,7 @@ activate_cb (GtkApplication *application, Start *start)
 
   window = dba_window_new (application, start->core, start->state);
   dba_window_launch (window, start->launch, start->openings);
-  gtk_window_present (GTK_WINDOW (window));
+  dba_window_present_within (window, OPENING_WAIT_MS);
 }
 
 int

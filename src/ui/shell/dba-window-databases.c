@@ -106,6 +106,23 @@ show_progress_cb (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+static gboolean
+present_cb (gpointer window)
+{
+  if (!gtk_widget_get_visible (window) && gtk_window_get_application (window) != NULL)
+    gtk_window_present (window);
+
+  return G_SOURCE_REMOVE;
+}
+
+/* At a low priority, so that rows which have come by then are put in their grid first. */
+void
+dba_window_present_within (DbaWindow *self, guint milliseconds)
+{
+  g_timeout_add_full (G_PRIORITY_LOW, milliseconds, present_cb, g_object_ref (self),
+                      g_object_unref);
+}
+
 static void
 opened_cb (GObject *source, GAsyncResult *result, gpointer unused)
 {
@@ -132,11 +149,17 @@ opened_cb (GObject *source, GAsyncResult *result, gpointer unused)
     dba_window_show_conversation (self, opening->loaded);
 
   if (error != NULL)
-    report_failure (self, opening, error);
+    {
+      present_cb (self); /* before any dialog of its own */
+      report_failure (self, opening, error);
+    }
   else if (opening->table_schema != NULL)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.browse-table", "(ss)",
                                 opening->table_schema, opening->table);
 
+  /* A table's first rows are read while a new window gets its surface. */
+  gtk_widget_realize (GTK_WIDGET (self));
+  dba_window_present_within (self, 0);
   open_next (self);
 }
 

@@ -11,3 +11,6 @@ DbaWindow *dba_window_new (GtkApplication *application, DbaCore *core, GSettings
 
 /* Opens the command line's scripts, and takes each DbaOpening of @openings in turn. */
 void dba_window_launch (DbaWindow *self, const DbaLaunch *launch, GPtrArray *openings);
+
+/* Presents a new window once its first database has opened, or after that long at most. */
+void dba_window_present_within (DbaWindow *self, guint milliseconds);
