@@ -1,5 +1,7 @@
 #include "support/test-database.h"
 
+#include "support/test-rows.h"
+
 #define COUNTING "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 #define POLL_US (20 * G_TIME_SPAN_MILLISECOND)
 #define N_POLLS 1000
@@ -47,21 +49,8 @@ dba_test_run_in (DbaSession *session, const DbaStatement *statement, GCancellabl
                  GError **error)
 {
   g_autoptr (DbaResult) result = dba_session_fetch (session, statement, 0, cancellable, error);
-  g_autoptr (DbaRowReader) reader = result != NULL ? dba_row_reader_new (result) : NULL;
-  GString *text = NULL;
 
-  if (result == NULL)
-    return NULL;
-
-  text = g_string_new (NULL);
-  for (guint64 row = 0; row < dba_result_get_n_rows (result); row++)
-    for (guint i = 0; i < dba_result_get_n_columns (result); i++)
-      {
-        g_string_append (text, i > 0 ? "|" : row > 0 ? " " : "");
-        dba_cell_append_display (&dba_row_reader_get (reader, row)[i], text, 0);
-      }
-
-  return g_string_free (text, FALSE);
+  return result != NULL ? dba_test_join_rows (result) : NULL;
 }
 
 char *

@@ -3,6 +3,7 @@
 #include "base/dba-json.h"
 #include "db/dba-engine.h"
 #include "sql/dba-split.h"
+#include "support/test-rows.h"
 
 #include <glib/gstdio.h>
 
@@ -61,17 +62,9 @@ char *
 dba_test_show_rows (DbaResult *rows)
 {
   g_autoptr (GRegex) placeholder = g_regex_new ("\\[masked:[0-9a-f]+\\]", 0, 0, NULL);
-  g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *text = dba_test_join_rows (rows);
 
-  for (guint64 row = 0; row < dba_result_get_n_rows (rows); row++)
-    for (guint i = 0; i < dba_result_get_n_columns (rows); i++)
-      {
-        g_string_append (text, i > 0 ? "|" : row > 0 ? " " : "");
-        dba_cell_append_display (&dba_row_reader_get (reader, row)[i], text, 0);
-      }
-
-  return g_regex_replace_literal (placeholder, text->str, -1, 0, "#", 0, NULL);
+  return g_regex_replace_literal (placeholder, text, -1, 0, "#", 0, NULL);
 }
 
 char *

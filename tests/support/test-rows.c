@@ -70,3 +70,19 @@ dba_test_dup_column (DbaResult *result, guint column)
 
   return g_string_free (text, FALSE);
 }
+
+char *
+dba_test_join_rows (DbaResult *result)
+{
+  g_autoptr (DbaRowReader) reader = dba_row_reader_new (result);
+  GString *text = g_string_new (NULL);
+
+  for (guint64 row = 0; row < dba_result_get_n_rows (result); row++)
+    for (guint i = 0; i < dba_result_get_n_columns (result); i++)
+      {
+        g_string_append (text, i > 0 ? "|" : row > 0 ? " " : "");
+        dba_cell_append_display (&dba_row_reader_get (reader, row)[i], text, 0);
+      }
+
+  return g_string_free (text, FALSE);
+}

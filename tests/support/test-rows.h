@@ -11,3 +11,6 @@ DbaResult *dba_test_result_new (const char *names, const char *rows);
 
 /* One column's values as they display, separated by spaces. */
 char *dba_test_dup_column (DbaResult *result, guint column);
+
+/* Its cells as they display, joined by "|", and its rows by " ". */
+char *dba_test_join_rows (DbaResult *result);
