@@ -7,6 +7,7 @@
 #include "base/dba-task.h"
 #include "ui/chat/dba-approval-card.h"
 #include "ui/chat/dba-request-log.h"
+#include "ui/common/dba-cancel.h"
 #include "ui/common/dba-ui.h"
 #include "ui/markdown/dba-code-view.h"
 
@@ -208,7 +209,7 @@ command_cb (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autofree char *markdown = g_task_propagate_pointer (G_TASK (result), &error);
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (dba_was_cancelled (result))
     return;
 
   g_clear_object (&self->command);
@@ -269,8 +270,7 @@ dba_chat_pane_abandon (DbaChatPane *self)
     dba_task_run (self->conversation, save_worker, NULL, NULL, NULL, NULL, NULL);
 
   g_clear_pointer (&self->job, dba_turn_job_free);
-  g_cancellable_cancel (self->command);
-  g_clear_object (&self->command);
+  dba_cancel_and_clear (&self->command);
 }
 
 gboolean

@@ -1,7 +1,6 @@
 #include "ui/common/dba-ui.h"
 
 #include "base/dba-error.h"
-#include "ui/common/dba-ui-folder.h"
 
 #include <glib/gi18n.h>
 
@@ -67,28 +66,36 @@ dba_ui_toast (GtkWidget *widget, const char *format, ...)
   show_toast (widget, new_toast (text));
 }
 
-static void
-details_cb (GtkWindow *window, AdwToast *toast)
+void
+dba_ui_tell (GtkWidget *widget, const char *heading, const char *text)
 {
-  const char *details = g_object_get_data (G_OBJECT (toast), "details");
-  GtkWidget *dialog = adw_message_dialog_new (window, _ ("Something Went Wrong"), details);
+  g_autofree char *body = g_utf8_make_valid (text, -1);
+  GtkWidget *dialog = NULL;
 
+  if (get_window (widget) == NULL)
+    return;
+
+  dialog = adw_message_dialog_new (get_window (widget), heading, body);
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+details_cb (GtkWidget *window, GObject *toast)
+{
+  dba_ui_tell (window, _ ("Something Went Wrong"), g_object_get_data (toast, "details"));
 }
 
 void
 dba_ui_report (GtkWidget *widget, const GError *error)
 {
-  g_autofree char *details = NULL;
   AdwToast *toast = NULL;
 
   if (dba_error_is_cancelled (error) || get_window (widget) == NULL)
     return;
 
-  details = dba_error_describe (error);
   toast = new_toast (error->message);
-  g_object_set_data_full (G_OBJECT (toast), "details", g_utf8_make_valid (details, -1), g_free);
+  g_object_set_data_full (G_OBJECT (toast), "details", dba_error_describe (error), g_free);
   adw_toast_set_button_label (toast, _ ("Details"));
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
   adw_toast_set_timeout (toast, 10);

@@ -9,7 +9,7 @@
  *   win.browse-table (ss)      a table's rows, by schema and name
  *   win.show-structure (ss)    its Structure page
  *   win.show-diagram (ss)      the diagram; round that table, unless the name is empty
- *   win.open-tab (s)           any other tab, by its state as JSON; see dba-tab.h
+ *   win.open-tab (s)           any other tab, by its state as JSON; see dba-tab-state.h
  *   win.ask (s)                sends a question to the agent
  *   win.draft (s)              puts text in the composer
  *   win.open-database (s)      a saved name, URL or file; opened afresh if it is open already
@@ -19,6 +19,9 @@
 
 /* Plain text, on the nearest toast overlay above @widget. */
 void dba_ui_toast (GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Plain text that is too much for a toast, in a dialog. */
+void dba_ui_tell (GtkWidget *widget, const char *heading, const char *text);
 
 /* A toast with the message, and a way to the whole of it. Silent for a cancellation. */
 void dba_ui_report (GtkWidget *widget, const GError *error);
@@ -39,6 +42,10 @@ void dba_ui_choose_file (GtkWidget *widget, const char *title, GtkFileFilter *fi
                          DbaFileFunc func);
 void dba_ui_choose_save_file (GtkWidget *widget, const char *title, const char *name,
                               DbaFileFunc func);
+
+/* @verb labels the button. */
+void dba_ui_choose_folder (GtkWidget *widget, const char *title, const char *verb,
+                           DbaFileFunc func);
 
 typedef void (*DbaConfirmFunc) (GtkWidget *widget, gpointer data);
 

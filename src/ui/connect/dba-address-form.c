@@ -4,6 +4,7 @@
 #include "db/dba-form-fields.h"
 #include "engines/dba-engines.h"
 #include "engines/dba-url-forms.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/connect/dba-form-row.h"
 #include "ui/connect/dba-option-rows.h"
 #include "ui/safety/dba-guard-notice.h"
@@ -316,8 +317,7 @@ update (DbaAddressForm *self)
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->url_row),
                                  self->last_url != NULL ? _ ("URL") : _ ("Paste a URL"));
   adw_expander_row_set_subtitle (self->tls_row, gtk_string_object_get_string (tls_mode));
-  (self->url_error != NULL ? gtk_widget_add_css_class
-                           : gtk_widget_remove_css_class) (GTK_WIDGET (self->url_row), "error");
+  dba_widget_set_class (self->url_row, "error", self->url_error != NULL);
 
   g_signal_emit (self, changed_signal, 0);
 }

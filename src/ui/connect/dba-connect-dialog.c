@@ -4,6 +4,7 @@
 #include "base/dba-task.h"
 #include "db/dba-form-fields.h"
 #include "ui/common/dba-ui.h"
+#include "ui/common/dba-widgets.h"
 #include "ui/connect/dba-address-form.h"
 #include "ui/connect/dba-color-choice.h"
 #include "ui/connect/dba-connect-job.h"
@@ -42,15 +43,12 @@ G_DEFINE_FINAL_TYPE (DbaConnectDialog, dba_connect_dialog, ADW_TYPE_WINDOW)
 static void
 show_outcome (DbaConnectDialog *self, gboolean is_good, const char *message, const char *hint)
 {
-  g_autofree char *valid = g_utf8_make_valid (message, -1);
-
   gtk_image_set_from_icon_name (self->outcome_icon,
                                 is_good ? "emblem-ok-symbolic" : "dialog-warning-symbolic");
   gtk_widget_set_css_classes (GTK_WIDGET (self->outcome_icon),
                               (const char *[]){ is_good ? "success" : "error", NULL });
-  gtk_label_set_text (self->outcome_label, valid);
-  gtk_label_set_text (self->hint_label, hint ?: "");
-  gtk_widget_set_visible (GTK_WIDGET (self->hint_label), hint != NULL);
+  dba_label_show_text (self->outcome_label, message);
+  dba_label_show_text (self->hint_label, hint);
   gtk_widget_set_visible (self->outcome, TRUE);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/grid/dba-filter-editor.h"
 
 #include "table/dba-moment.h"
+#include "ui/common/dba-widgets.h"
 
 struct _DbaFilterEditor
 {
@@ -20,13 +21,9 @@ G_DEFINE_FINAL_TYPE (DbaFilterEditor, dba_filter_editor, ADW_TYPE_BIN)
 static void
 show_problem (DbaFilterEditor *self, const GError *error)
 {
-  gtk_label_set_text (self->problem, error != NULL ? error->message : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), error != NULL);
+  dba_label_show_text (self->problem, error != NULL ? error->message : NULL);
 
-  if (error != NULL)
-    gtk_widget_add_css_class (self->value, "error");
-  else
-    gtk_widget_remove_css_class (self->value, "error");
+  dba_widget_set_class (self->value, "error", error != NULL);
 }
 
 static void

@@ -4,7 +4,7 @@
 #include "knowledge/dba-documents.h"
 #include "knowledge/dba-lessons.h"
 #include "ui/common/dba-job.h"
-#include "ui/common/dba-ui-folder.h"
+#include "ui/common/dba-ui.h"
 
 #include <glib/gi18n.h>
 

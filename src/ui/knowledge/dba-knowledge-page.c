@@ -3,7 +3,7 @@
 #include "base/dba-error.h"
 #include "ui/common/dba-job.h"
 #include "ui/common/dba-status-page.h"
-#include "ui/common/dba-ui-folder.h"
+#include "ui/common/dba-ui.h"
 #include "ui/common/dba-widgets.h"
 #include "ui/knowledge/dba-description-group.h"
 #include "ui/knowledge/dba-documents-group.h"

@@ -48,22 +48,6 @@ start (GtkWidget *widget, Transfer transfer, GTaskThreadFunc worker, GAsyncReady
     }
 }
 
-/* A file's name and line are too much for a toast. */
-static void
-tell (GtkWidget *widget, const char *heading, const char *text)
-{
-  g_autofree char *body = g_utf8_make_valid (text, -1);
-  GtkRoot *window = gtk_widget_get_root (widget);
-  GtkWidget *dialog = NULL;
-
-  if (window == NULL)
-    return;
-
-  dialog = adw_message_dialog_new (GTK_WINDOW (window), heading, body);
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
 static gboolean
 succeeded (GtkWidget *widget, GAsyncResult *result, const char *failure_heading)
 {
@@ -75,7 +59,7 @@ succeeded (GtkWidget *widget, GAsyncResult *result, const char *failure_heading)
     return TRUE;
 
   text = dba_error_describe (error);
-  tell (widget, failure_heading, text);
+  dba_ui_tell (widget, failure_heading, text);
   return FALSE;
 }
 
@@ -138,7 +122,7 @@ tell_warnings (GtkWidget *widget, GPtrArray *warnings)
                             ngettext ("and %'u more", "and %'u more", warnings->len - MAX_WARNINGS),
                             warnings->len - MAX_WARNINGS);
   if (warnings->len > 0)
-    tell (widget, _ ("Imported With Warnings"), g_strchomp (text->str));
+    dba_ui_tell (widget, _ ("Imported With Warnings"), g_strchomp (text->str));
 }
 
 static void

@@ -9,7 +9,7 @@
 #include "ui/common/dba-tab-state.h"
 #include "ui/common/dba-ui.h"
 #include "ui/plan/dba-plan-job.h"
-#include "ui/plan/dba-plan-view-private.h"
+#include "ui/plan/dba-plan-view.h"
 
 #include <glib/gi18n.h>
 

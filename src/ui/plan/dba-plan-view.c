@@ -1,4 +1,4 @@
-#include "ui/plan/dba-plan-view-private.h"
+#include "ui/plan/dba-plan-view.h"
 
 #include "app/dba-plan-file.h"
 #include "base/dba-replace.h"

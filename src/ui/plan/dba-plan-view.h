@@ -17,3 +17,6 @@ void dba_plan_view_set_plan (DbaPlanView *self, DbaPlan *plan);
 /* A NULL title is "Before" or "After". */
 void dba_plan_view_set_plans (DbaPlanView *self, DbaPlan *before, const char *before_title,
                               DbaPlan *after, const char *after_title);
+
+/* Puts a section at the top of its menu. */
+void dba_plan_view_add_menu (DbaPlanView *self, GMenuModel *section);

@@ -1,6 +1,6 @@
 #include "ui/preferences/dba-folder-row.h"
 
-#include "ui/common/dba-ui-folder.h"
+#include "ui/common/dba-ui.h"
 #include "ui/preferences/dba-setting-queue.h"
 #include "ui/preferences/dba-setting-row.h"
 

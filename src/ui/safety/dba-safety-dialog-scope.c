@@ -3,6 +3,7 @@
 #include "ui/safety/dba-safety-dialog-private.h"
 
 #include "guard/dba-scope-edit.h"
+#include "ui/common/dba-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -89,9 +90,7 @@ catalog_changed_cb (DbaSafetyDialog *self)
 static void
 catalog_failed_cb (DbaSafetyDialog *self, const GError *error)
 {
-  g_autofree char *markup = g_markup_escape_text (error->message, -1);
-
-  adw_action_row_set_subtitle (self->limit_row, markup);
+  dba_action_row_set_text (self->limit_row, NULL, error->message);
 }
 
 static void

@@ -13,7 +13,7 @@ struct _DbaSchemaRow
   GtkWidget parent_instance;
 
   DbaSchemaNode *node;
-  DbaMark mark;
+  DbaRowMark mark;
   GStrv words;
 };
 
@@ -23,8 +23,8 @@ static const struct
 {
   const char *icon_name, *text;
 } marks[] = {
-  [DBA_MARK_MASKED] = { "view-conceal-symbolic", N_ ("Masked from the model") },
-  [DBA_MARK_OUT_OF_SCOPE] = { "action-unavailable-symbolic", N_ ("Out of the agent’s scope") },
+  [DBA_ROW_MARK_MASKED] = { "view-conceal-symbolic", N_ ("Masked from the model") },
+  [DBA_ROW_MARK_OUT_OF_SCOPE] = { "action-unavailable-symbolic", N_ ("Out of the agent’s scope") },
 };
 
 /* Positions count from the side where reading starts. */
@@ -140,9 +140,9 @@ dba_schema_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   DbaSchemaRow *self = DBA_SCHEMA_ROW (widget);
   DbaSchemaNode *node = self->node;
   gboolean heading = dba_schema_node_is_heading (node);
-  float alpha = self->mark == DBA_MARK_OUT_OF_SCOPE || heading ? 0.6 : 1;
+  float alpha = self->mark == DBA_ROW_MARK_OUT_OF_SCOPE || heading ? 0.6 : 1;
   int x = node->indent * INDENT, end = gtk_widget_get_width (widget) - PADDING;
-  int mark_width = self->mark != DBA_MARK_NONE ? SLOT : 0;
+  int mark_width = self->mark != DBA_ROW_MARK_NONE ? SLOT : 0;
   gboolean hovered =
       has_menu (self) && gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_PRELIGHT;
   g_autoptr (PangoLayout) title = NULL;
@@ -165,7 +165,7 @@ dba_schema_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   draw_text (widget, snapshot, title, x, alpha);
   x += get_width (title) + SLOT - ICON;
 
-  if (self->mark != DBA_MARK_NONE)
+  if (self->mark != DBA_ROW_MARK_NONE)
     draw_icon (widget, snapshot, marks[self->mark].icon_name, x, 0.55);
   x += mark_width;
 
@@ -195,9 +195,9 @@ dba_schema_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard
   DbaSchemaRow *self = DBA_SCHEMA_ROW (widget);
   g_autofree char *title = dba_schema_node_dup_title (self->node);
   g_autofree char *description = dba_schema_node_dup_description (self->node);
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<b>%s</b>\n%s\n%s", title, description,
-                               self->mark != DBA_MARK_NONE ? gettext (marks[self->mark].text) : "");
+  g_autofree char *markup = g_markup_printf_escaped (
+      "<b>%s</b>\n%s\n%s", title, description,
+      self->mark != DBA_ROW_MARK_NONE ? gettext (marks[self->mark].text) : "");
 
   gtk_tooltip_set_markup (tooltip, g_strchomp (markup));
 
@@ -246,7 +246,7 @@ update_accessible (DbaSchemaRow *self)
   g_autofree char *title = dba_schema_node_dup_title (self->node);
   g_autofree char *detail = dba_schema_node_dup_detail (self->node);
   g_autofree char *description =
-      self->mark != DBA_MARK_NONE
+      self->mark != DBA_ROW_MARK_NONE
           ? g_strconcat (gettext (marks[self->mark].text), ". ", detail, NULL)
           : g_strdup (detail);
 
@@ -266,7 +266,7 @@ update_accessible (DbaSchemaRow *self)
 }
 
 void
-dba_schema_row_set_node (DbaSchemaRow *self, DbaSchemaNode *node, DbaMark mark,
+dba_schema_row_set_node (DbaSchemaRow *self, DbaSchemaNode *node, DbaRowMark mark,
                          const char *const *words)
 {
   g_set_object (&self->node, node);

@@ -11,10 +11,10 @@ G_DECLARE_FINAL_TYPE (DbaSchemaRow, dba_schema_row, DBA, SCHEMA_ROW, GtkWidget)
 
 typedef enum
 {
-  DBA_MARK_NONE,
-  DBA_MARK_MASKED,
-  DBA_MARK_OUT_OF_SCOPE,
-} DbaMark;
+  DBA_ROW_MARK_NONE,
+  DBA_ROW_MARK_MASKED,
+  DBA_ROW_MARK_OUT_OF_SCOPE,
+} DbaRowMark;
 
 typedef enum
 {
@@ -26,7 +26,7 @@ typedef enum
 GtkWidget *dba_schema_row_new (void);
 
 /* @words, which may be NULL, are shown in bold. */
-void dba_schema_row_set_node (DbaSchemaRow *self, DbaSchemaNode *node, DbaMark mark,
+void dba_schema_row_set_node (DbaSchemaRow *self, DbaSchemaNode *node, DbaRowMark mark,
                               const char *const *words);
 DbaSchemaNode *dba_schema_row_get_node (DbaSchemaRow *self);
 DbaRowPart dba_schema_row_get_part_at (DbaSchemaRow *self, double x);

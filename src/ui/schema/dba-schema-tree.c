@@ -38,13 +38,13 @@ static void
 show_node (DbaSchemaTree *self, DbaSchemaRow *row, DbaSchemaNode *node)
 {
   gboolean in_scope = is_in_scope (self, node->table);
-  DbaMark mark = DBA_MARK_NONE;
+  DbaRowMark mark = DBA_ROW_MARK_NONE;
 
   if (node->kind == DBA_NODE_TABLE && !in_scope)
-    mark = DBA_MARK_OUT_OF_SCOPE;
+    mark = DBA_ROW_MARK_OUT_OF_SCOPE;
   else if (node->kind == DBA_NODE_COLUMN && in_scope
            && dba_guard_is_masked (self->guard, node->table, node->column->name))
-    mark = DBA_MARK_MASKED;
+    mark = DBA_ROW_MARK_MASKED;
 
   dba_schema_row_set_node (row, node, mark, (const char *const *) self->words);
 }

@@ -55,18 +55,10 @@ output_run (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 static void
-tell (DbaWindow *self, const char *heading, const char *body)
-{
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
-static void
 advice_cb (DbaWindow *self, AdwToast *toast)
 {
-  tell (self, _ ("Restoring the Backup"), g_object_get_data (G_OBJECT (toast), "advice"));
+  dba_ui_tell (GTK_WIDGET (self), _ ("Restoring the Backup"),
+               g_object_get_data (G_OBJECT (toast), "advice"));
 }
 
 static void
@@ -249,7 +241,7 @@ dba_window_back_up (DbaWindow *self, GVariant *unused)
   if (archiver == NULL)
     dba_ui_toast (GTK_WIDGET (self), _ ("A backup is not available on %s"), engine->title);
   else if (archiver->place == DBA_BACKUP_BY_HAND)
-    tell (self, _ ("Backups Are Made on the Server"), _ (archiver->advice));
+    dba_ui_tell (GTK_WIDGET (self), _ ("Backups Are Made on the Server"), _ (archiver->advice));
   else if (prepare (self) != NULL)
     {
       name = dba_files_build_dated_name (dba_guard_get_name (self->current->guard),

@@ -1,6 +1,7 @@
 #include "ui/tuning/dba-index-page-private.h"
 
 #include "base/dba-json.h"
+#include "ui/common/dba-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -184,10 +185,7 @@ add_suggestion (DbaIndexPage *self, const DbaIndexProposal *proposal)
 static void
 set_suggestions (DbaIndexPage *self, DbaIndexAdvice *advice)
 {
-  GtkListBoxRow *row = NULL;
-
-  while ((row = gtk_list_box_get_row_at_index (self->suggestions, 0)) != NULL)
-    gtk_list_box_remove (self->suggestions, GTK_WIDGET (row));
+  dba_widget_empty (self->suggestions);
   g_clear_pointer (&self->suggested, dba_index_advice_free);
   self->suggested = advice;
 
