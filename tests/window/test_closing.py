@@ -55,7 +55,7 @@ class Scene:
         self.window.activate("win.open-tab", GLib.Variant("s", json.dumps(state)).print_(False))
 
     def close_tab(self):
-        self.workspace = self.workspace or self.window.find("DbaWorkspace")
+        self.workspace = self.workspace or self.window.find("Workspace", "group")
         self.window.wait(lambda: "workspace.close-tab" in self.workspace.actions, "a tab")
         self.workspace.do("workspace.close-tab")
 
