@@ -28,8 +28,9 @@ def list_saved(home: Path | str) -> list[str]:
 class Chat:
     def __init__(self, window: Window) -> None:
         self.window = window
-        window.find("Question")
-        self.pane = window.find("DbaChatPane")
+        self.pane = window.find("Question")
+        while "chat.show-latest" not in self.pane.actions:
+            self.pane = self.pane.parent
 
     def is_busy(self) -> bool:
         return "chat.stop" in self.pane.actions
