@@ -51,6 +51,7 @@
     <file>ui/models/dba-provider-page.ui</file>
     <file>ui/operations/dba-discovery-dialog.ui</file>
     <file>ui/operations/dba-import-dialog.ui</file>
+    <file>ui/operations/dba-sheet-dialog.ui</file>
     <file>ui/operations/operations.css</file>
     <file>ui/plan/dba-plan-inspector.ui</file>
     <file>ui/plan/dba-plan-page.ui</file>

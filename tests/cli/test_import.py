@@ -63,7 +63,8 @@ def test_a_total_after_the_sample_is_left_out(load, dbagent, database):
     assert json.loads(done.stdout)["notes"] == [
         "Line 21002 is the total of the rows above it, and is left out.",
         "“price” is read as amounts in $."]
-    total = dbagent("query", "SELECT sum(price) AS n FROM sales_2025", "--db", database.url, "--json")
+    total = dbagent("query", "SELECT sum(price) AS n FROM sales_2025", "--db", database.url,
+                    "--json")
     assert json.loads(total.stdout)["rows"] == [{"n": 31500}]
 
 

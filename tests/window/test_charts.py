@@ -75,6 +75,15 @@ def test_the_agent_draws_only_what_the_database_gave(launch, shop, model):
     assert read_chart() == expected
 
 
+def test_a_chart_that_was_asked_for_is_drawn_without_the_tool(launch, shop, model):
+    window = launch("--db", shop, *model.flags)
+    window.find("orders", "tree item")
+    model.script(call("query", sql="SELECT placed, total FROM orders"), say("There it is"))
+    window.ask("Chart the orders")
+    chart = window.find("total by placed", "image", within=window.find("Conversation"))
+    assert chart.description.startswith("2024-01-05: total 120.5")
+
+
 def test_a_palette_colours_the_window_and_its_charts(launch, dbagent, shop, tmp_path):
     assert "dracula" in dbagent("theme", "list").stdout
     dbagent("theme", "set", "dracula")

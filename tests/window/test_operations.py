@@ -1,40 +1,19 @@
 """Importing, exporting, backing up and discovering, through the real window."""
 
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from support.databases import run_sqlite
 from support.desktop import wait_for
+from support.files import drop, find_dialog, pick, save_as
 from support.model_server import call, say
 
-DRAG_SOURCE = Path(__file__).parent.parent / "support/drag_source.py"
 SALES = ("Sales by branch\r\n\r\nBranch;Postcode;Day;Units;Revenue\r\n"
          "Köln;50667;01/02/2025;12;1.234,50\r\nDresden;01067;03/04/2025;7;980,00\r\n")
 ENDLESS = ("CREATE VIEW endless AS WITH RECURSIVE n (i) AS "
            "(SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n")
-
-
-def find_dialog(window):
-    return window.wait(lambda: window.root.children[1:], "a dialog")[-1]
-
-
-def has_focus(window):
-    try:
-        return window.desktop.run("xdotool", "getactivewindow") == window.id
-    except subprocess.CalledProcessError:
-        return None
-
-
-def save_as(window, path):
-    dialog = find_dialog(window)
-    window.wait(lambda: has_focus(window) is False, "the file dialog")
-    window.find(role="text box", within=dialog).set_text(str(path))
-    window.click("Save", within=dialog)
-    window.wait(lambda: has_focus(window), "the window")
 
 
 @pytest.fixture
@@ -88,27 +67,11 @@ def test_a_cancelled_import_leaves_no_table(importing, shop):
     assert run_sqlite(shop, "SELECT count(*) FROM sqlite_schema WHERE name = 'sales'") == "0"
 
 
-def test_a_dropped_file_can_be_asked_about(launch, desktop, environment, shop, model, tmp_path):
+def test_a_dropped_file_can_be_asked_about(launch, shop, model, tmp_path):
     (tmp_path / "Sales.csv").write_text(SALES)
     window = launch(shop, *model.flags)
     window.find("customers")
-    window.resize(1000, 700)
-    source = desktop.start([sys.executable, DRAG_SOURCE, tmp_path / "Sales.csv"],
-                           {"HOME": environment["HOME"]})
-    found = desktop.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Drag source")
-    desktop.run("xdotool", "windowmove", "--sync", found, 1100, 200)
-
-    def drag():
-        desktop.run("xdotool", "mousemove", "--window", found, 75, 100, "mousedown", 1)
-        for x in range(1100, 500, -60):
-            desktop.run("xdotool", "mousemove", x, 300, "sleep", 0.1)
-        desktop.run("xdotool", "mouseup", 1, "sleep", 1)
-        return any(window.search(containing="The file opens by itself"))
-
-    try:
-        window.wait(drag, "the drop")
-    finally:
-        source.terminate()
+    drop(window, tmp_path / "Sales.csv", until="The file opens by itself")
 
     window.click("Day First", within=find_dialog(window))
     window.wait(lambda: window.frame.name == "Sales – DB Agent", "the file to open")
@@ -116,6 +79,36 @@ def test_a_dropped_file_can_be_asked_about(launch, desktop, environment, shop, m
     window.ask("How much did we sell?")
     window.find(containing="That much")
     assert "2214.5" in str(model.requests[-1]) and "2025-02-01" in str(model.requests[-1])
+
+
+def test_a_tables_menu_imports_and_exports(launch, shop, tmp_path):
+    (tmp_path / "more.csv").write_text("name,id\nDeodar Ltd,4\n")
+    window = launch(shop, "--allow-writes")
+    window.point(window.find("customers", "tree item"), button=3)
+    window.click("Export All Rows…")
+    save_as(window, tmp_path / "all.csv")
+    window.wait((tmp_path / "all.csv").exists, "the export")
+    assert (tmp_path / "all.csv").read_text().endswith("\n3,Cedar Ltd,,DE\n")
+
+    window.point(window.find("customers", "tree item"), button=3)
+    window.click("Import Rows…")
+    pick(window, tmp_path / "more.csv")
+    window.find(containing="Adds 1 row to the table that exists")
+    window.click("Import", within=find_dialog(window))
+    window.wait(lambda: len(window.root.children) == 1, "the dialog to close")
+    assert run_sqlite(shop, "SELECT name FROM customers WHERE id = 4") == "Deodar Ltd"
+
+
+def test_the_import_dialog_has_one_column_on_a_phone(importing):
+    window, dialog = importing(SALES, "--allow-writes")
+    table, columns = (window.find(name, within=dialog) for name in ("Table", "Columns"))
+    window.wait(lambda: columns.extents[0] > table.extents[0] + 300, "two columns")
+
+    def narrow():
+        window.desktop.run("xdotool", "getactivewindow", "windowsize", 360, 720)
+        return columns.extents[0] < 60 and dialog.extents[2] <= 360
+
+    window.wait(narrow, "one column")
 
 
 def test_the_agent_imports_once_it_is_approved(launch, shop, model, tmp_path):

@@ -3,6 +3,7 @@
 #include "agent/dba-briefing.h"
 #include "agent/dba-response.h"
 #include "llm/dba-model.h"
+#include "table/dba-chart-spec.h"
 #include "ui/chat/dba-figure-marks.h"
 #include "ui/common/dba-wording.h"
 
@@ -98,11 +99,31 @@ add_warnings (Answer *self)
     dba_chat_items_add (self->items, DBA_ITEM_WARNING, self->index, messages[i]);
 }
 
+/* A small model has no tool for charts, so its rows get the one that their shape suggests. */
+static gboolean
+owes_chart (Answer *self, DbaResult *rows)
+{
+  /* Translators: a regular expression for questions that ask for a chart. */
+  const char *pattern = _ ("^(chart|plot|graph) | an? (\\w+ )?(chart|plot|graph)\\b");
+  DbaChartSpec spec = { 0 };
+  gboolean can_draw = FALSE;
+
+  if (!g_regex_match_simple (pattern, get_step (self, self->question)->message->text,
+                             G_REGEX_CASELESS, 0))
+    return FALSE;
+
+  can_draw = dba_chart_spec_init (&spec, rows, NULL, NULL);
+  dba_chart_spec_clear (&spec);
+  return can_draw;
+}
+
 static void
 add_result (Answer *self, guint index)
 {
-  dba_chat_items_add (self->items, DBA_ITEM_RESULT, index, NULL)->step =
-      dba_step_ref (get_step (self, index));
+  DbaChatItem *item = dba_chat_items_add (self->items, DBA_ITEM_RESULT, index, NULL);
+
+  item->step = dba_step_ref (get_step (self, index));
+  item->is_chart = item->step->result->chart != NULL || owes_chart (self, item->step->result->rows);
 }
 
 /* The turn's charts or else its last rows, unless the answer says it all. */

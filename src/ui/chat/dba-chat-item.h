@@ -49,6 +49,8 @@ struct _DbaChatItem
   gint64 created;     /* as g_get_monotonic_time() counts */
   gboolean live;
   gboolean expanded;
+  gboolean is_chart;  /* a result is drawn, and not listed */
+  gboolean folds_sql; /* a tool's statement shows only once it is unfolded */
 };
 
 DbaChatItem *dba_chat_item_new (DbaChatItemKind kind, guint index, const char *text);

@@ -28,6 +28,9 @@ dba_chat_pane_show_result (DbaChatPane *self, guint index, gboolean asked)
   if (result == NULL || result->rows == NULL)
     return;
 
+  if (!asked && dba_transcript_folds_sql (self->transcript, index))
+    return;
+
   question = steps->pdata[dba_transcript_find_question (self->transcript, index)];
   if (!asked && question->route != NULL && result->chart == NULL
       && (dba_route_get_given (question->route) & DBA_COMPONENTS_ROWS) == 0)

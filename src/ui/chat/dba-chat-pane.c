@@ -1,6 +1,7 @@
 #include "ui/chat/dba-chat-pane-private.h"
 
 #include "base/dba-task.h"
+#include "db/dba-sheet.h"
 #include "ui/chat/dba-chat-rows.h"
 #include "ui/chat/dba-draft.h"
 #include "ui/chat/dba-request-log.h"
@@ -44,9 +45,23 @@ dba_chat_pane_update (DbaChatPane *self)
   g_object_notify_by_pspec (G_OBJECT (self), title_property);
 }
 
+/* NULL unless the database is a CSV file. */
+static DbaCsv *
+dup_sheet (DbaChatPane *self)
+{
+  if (self->guard == NULL)
+    return NULL;
+
+  return dba_sheet_dup_surveyed (
+      dba_connection_get_address (dba_guard_get_connection (self->guard)));
+}
+
 static void
 update_welcome (DbaChatPane *self)
 {
+  g_autoptr (DbaCsv) sheet = dup_sheet (self);
+
+  dba_chat_welcome_show_sheet (self->welcome, sheet);
   dba_chat_welcome_update (
       self->welcome, self->guard != NULL ? dba_guard_get_name (self->guard) : NULL,
       (const char *const *) self->starters,
@@ -347,6 +362,7 @@ void
 dba_chat_pane_set_database (DbaChatPane *self, DbaGuard *guard)
 {
   g_autoptr (DbaGuard) kept = guard != NULL ? g_object_ref (guard) : NULL;
+  g_autoptr (DbaCsv) sheet = NULL;
 
   drop_database (self);
   self->guard = g_steal_pointer (&kept);
@@ -355,6 +371,11 @@ dba_chat_pane_set_database (DbaChatPane *self, DbaGuard *guard)
       follow (self, guard, "changed", G_CALLBACK (load_catalog));
       follow (self, dba_guard_get_connection (guard), "catalog-changed", G_CALLBACK (load_catalog));
     }
+
+  /* Whoever brings a spreadsheet's file is likelier to want answers than queries. */
+  sheet = dup_sheet (self);
+  dba_role_button_suggest (dba_composer_get_role_button (self->composer),
+                           sheet != NULL ? "business_user" : NULL);
 
   dba_databases_button_set_database (self->databases_button, self->core, guard);
   update_placeholder (self);

@@ -28,3 +28,6 @@ void dba_chat_pane_draft (DbaChatPane *self, const char *text);
 
 /* Returns: whether a turn was running. */
 gboolean dba_chat_pane_stop (DbaChatPane *self);
+
+/* Offers to save @sql as an example, under one of the questions up to the step @last. */
+void dba_chat_pane_propose_example (DbaChatPane *self, const char *sql, guint last);

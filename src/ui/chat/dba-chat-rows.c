@@ -72,7 +72,7 @@ new_footer (DbaChatItem *item)
   dba_chat_box_add (
       row, new_step_button (item, "view-refresh-symbolic", _ ("Answer Again"), "chat.regenerate"));
   if (item->example != NULL)
-    dba_chat_box_add (row, dba_right_button_new (item->example));
+    dba_chat_box_add (row, dba_right_button_new (item->example, item->index));
   if (item->live && (item->step->parts == NULL || !item->step->parts->without_model))
     dba_chat_box_add (row, new_step_button (item, "view-reveal-symbolic", _ ("Show What Was Sent"),
                                             "chat.show-requests"));

@@ -11,6 +11,8 @@ struct _DbaChatWelcome
   AdwStatusPage *page;
   GtkWidget *starters;
   GtkWidget *model_button;
+  GtkWidget *sheet_box;
+  GtkLabel *sheet_notes;
 };
 
 G_DEFINE_FINAL_TYPE (DbaChatWelcome, dba_chat_welcome, ADW_TYPE_BIN)
@@ -25,6 +27,8 @@ dba_chat_welcome_class_init (DbaChatWelcomeClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, page);
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, starters);
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, model_button);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, sheet_box);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, sheet_notes);
 }
 
 static void
@@ -86,4 +90,22 @@ dba_chat_welcome_update (DbaChatWelcome *self, const char *database, const char 
     set_words (self, title, _ ("It has no tables that the model may read"));
   else
     set_words (self, title, _ ("Every answer shows the query that it came from"));
+}
+
+void
+dba_chat_welcome_show_sheet (DbaChatWelcome *self, DbaCsv *sheet)
+{
+  gulong n_rows = sheet != NULL ? sheet->n_rows : 0;
+  g_auto (GStrv) notes = sheet != NULL ? dba_csv_dup_notes (sheet) : NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_printf (text, ngettext ("It has %'lu row.", "It has %'lu rows.", n_rows), n_rows);
+  for (guint i = 0; notes != NULL && notes[i] != NULL; i++)
+    g_string_append_printf (text, "\n%s", notes[i]);
+
+  gtk_label_set_text (self->sheet_notes, sheet != NULL ? text->str : "");
+  gtk_widget_set_visible (self->sheet_box, sheet != NULL);
+
+  /* The notes need its room. */
+  adw_status_page_set_icon_name (self->page, sheet != NULL ? NULL : "dba-database-symbolic");
 }

@@ -19,6 +19,7 @@ typedef struct
   Verb verb;
   DbaGuard *guard;
   DbaLesson *example;
+  gboolean follows_up;
 } Errand;
 
 static void toggled_cb (GtkToggleButton *button);
@@ -31,19 +32,41 @@ errand_free (gpointer data)
   g_free (data);
 }
 
+static const DbaLesson *
+find_saved (Errand *errand, DbaLessons *lessons)
+{
+  const DbaLesson *wanted = errand->example;
+  GPtrArray *examples = lessons->of_kind[DBA_LESSON_EXAMPLE];
+
+  if (dba_lessons_has_example (lessons, wanted->subject, wanted->text))
+    return wanted;
+
+  for (guint i = 0; errand->follows_up && i < examples->len; i++)
+    if (g_str_equal (((DbaLesson *) examples->pdata[i])->text, wanted->text))
+      return examples->pdata[i];
+
+  return NULL;
+}
+
 /* The task's value is whether the example is saved now. */
 static void
 errand_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Errand *errand = data;
   g_autoptr (DbaLessons) lessons = NULL;
+  const DbaLesson *found = NULL;
   gboolean saved = errand->verb == SAVE;
   GError *error = NULL;
 
-  if (errand->verb != LOOK)
-    (saved ? dba_lessons_save : dba_lessons_remove) (errand->guard, errand->example, &error);
-  else if ((lessons = dba_lessons_load (errand->guard, NULL)) != NULL)
-    saved = dba_lessons_has_example (lessons, errand->example->subject, errand->example->text);
+  if (errand->verb == SAVE)
+    dba_lessons_save (errand->guard, errand->example, &error);
+  else if ((lessons = dba_lessons_load (errand->guard, errand->verb == LOOK ? NULL : &error)))
+    found = find_saved (errand, lessons);
+
+  if (errand->verb == LOOK)
+    saved = found != NULL;
+  else if (found != NULL)
+    dba_lessons_remove (errand->guard, found, &error);
 
   dba_task_return (task, GINT_TO_POINTER (saved), NULL, error);
 }
@@ -78,12 +101,31 @@ errand_cb (GObject *source, GAsyncResult *result, gpointer unused)
   g_object_set_data (source, "errand", NULL);
 }
 
+static DbaChatPane *
+get_pane (GtkWidget *button)
+{
+  return DBA_CHAT_PANE (gtk_widget_get_ancestor (button, DBA_TYPE_CHAT_PANE));
+}
+
 static DbaGuard *
 get_guard (GtkWidget *button)
 {
-  GtkWidget *pane = gtk_widget_get_ancestor (button, DBA_TYPE_CHAT_PANE);
+  return get_pane (button) != NULL ? get_pane (button)->guard : NULL;
+}
 
-  return pane != NULL ? DBA_CHAT_PANE (pane)->guard : NULL;
+static guint
+get_index (GtkWidget *button)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (button), "index"));
+}
+
+static gboolean
+follows_up (GtkWidget *button)
+{
+  DbaTranscript *transcript = get_pane (button)->transcript;
+
+  return get_index (button) < dba_transcript_get_steps (transcript)->len
+         && dba_transcript_find_question (transcript, get_index (button)) > 0;
 }
 
 /* Only the newest errand is heard from, and a look never overtakes a change. */
@@ -99,7 +141,8 @@ start_errand (GtkWidget *button, Verb verb)
 
   errand = g_new (Errand, 1);
   *errand = (Errand){ verb, g_object_ref (guard),
-                      dba_lesson_ref (g_object_get_data (G_OBJECT (button), "example")) };
+                      dba_lesson_ref (g_object_get_data (G_OBJECT (button), "example")),
+                      follows_up (button) };
   g_object_set_data (G_OBJECT (button), "errand", errand);
   dba_task_run (button, errand_worker, errand, errand_free, NULL, errand_cb, NULL);
 }
@@ -107,7 +150,18 @@ start_errand (GtkWidget *button, Verb verb)
 static void
 toggled_cb (GtkToggleButton *button)
 {
-  start_errand (GTK_WIDGET (button), gtk_toggle_button_get_active (button) ? SAVE : REMOVE);
+  GtkWidget *widget = GTK_WIDGET (button);
+  const DbaLesson *example = g_object_get_data (G_OBJECT (button), "example");
+  gboolean is_active = gtk_toggle_button_get_active (button);
+
+  if (!is_active || get_guard (widget) == NULL || !follows_up (widget))
+    {
+      start_errand (widget, is_active ? SAVE : REMOVE);
+      return;
+    }
+
+  show_state (button, FALSE);
+  dba_chat_pane_propose_example (get_pane (widget), example->text, get_index (widget));
 }
 
 static void
@@ -125,7 +179,7 @@ realize_cb (GtkWidget *button)
 }
 
 GtkWidget *
-dba_right_button_new (DbaLesson *example)
+dba_right_button_new (DbaLesson *example, guint index)
 {
   GtkWidget *button =
       g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", "emblem-ok-symbolic", "has-frame", FALSE,
@@ -135,6 +189,7 @@ dba_right_button_new (DbaLesson *example)
   dba_ui_set_label (button, _ ("Mark as Right"));
   g_object_set_data_full (G_OBJECT (button), "example", dba_lesson_ref (example),
                           (GDestroyNotify) dba_lesson_unref);
+  g_object_set_data (G_OBJECT (button), "index", GUINT_TO_POINTER (index));
   g_signal_connect (button, "toggled", G_CALLBACK (toggled_cb), NULL);
   g_signal_connect (button, "realize", G_CALLBACK (realize_cb), NULL);
 

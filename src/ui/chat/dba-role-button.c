@@ -18,6 +18,8 @@ struct _DbaRoleButton
   DbaSettings *settings;
   GActionMap *actions; /* "choice": role, format, preset, and a toggle for each component */
   DbaChoice choice;
+  const DbaRole *suggested; /* while the role is ours and not the person's */
+  gboolean has_chosen;      /* in the menu, be it Automatic */
 };
 
 G_DEFINE_FINAL_TYPE (DbaRoleButton, dba_role_button, ADW_TYPE_BIN)
@@ -88,6 +90,7 @@ choose (DbaRoleButton *self, const char *key, const char *value)
 static void
 role_cb (GSimpleAction *action, GVariant *id, gpointer self)
 {
+  DBA_ROLE_BUTTON (self)->has_chosen = TRUE;
   choose (self, "answers.role", g_variant_get_string (id, NULL));
 }
 
@@ -243,4 +246,21 @@ dba_role_button_set_settings (DbaRoleButton *self, DbaSettings *settings)
   self->settings = g_object_ref (settings);
   g_signal_connect_object (settings, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
+}
+
+void
+dba_role_button_suggest (DbaRoleButton *self, const char *role)
+{
+  if (self->has_chosen)
+    return;
+
+  if (self->suggested != NULL && self->choice.role == self->suggested)
+    choose (self, "answers.role", NULL);
+  self->suggested = NULL;
+
+  if (role != NULL && get_components (&self->choice) == 0)
+    {
+      choose (self, "answers.role", role);
+      self->suggested = self->choice.role;
+    }
 }

@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE (DbaRoleButton, dba_role_button, DBA, ROLE_BUTTON, AdwBin)
 
 void dba_role_button_set_settings (DbaRoleButton *self, DbaSettings *settings);
+
+/* Chooses the role of that id, unless the person has chosen something. NULL takes it back. */
+void dba_role_button_suggest (DbaRoleButton *self, const char *role);

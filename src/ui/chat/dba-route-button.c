@@ -27,11 +27,23 @@ create_menu (GtkMenuButton *button, gpointer data)
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
+static GtkWidget *
+new_words (const char *text, const char *style)
+{
+  GtkWidget *label = dba_chat_line_new (text, style);
+
+  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "ellipsize",
+                PANGO_ELLIPSIZE_NONE, "yalign", 0.0, NULL);
+  return label;
+}
+
 GtkWidget *
 dba_route_button_new (DbaChatItem *item)
 {
   const DbaRoute *route = item->step->route;
-  g_autofree char *reason = dba_route_dup_reason (route);
+  /* A role that was set, in the composer or for a CSV file, needs no reason. */
+  g_autofree char *reason =
+      route->role_source != DBA_ROLE_EXPLICIT ? dba_route_dup_reason (route) : NULL;
   g_autofree char *title = g_strjoin (
       " · ", _ (route->role->title), route->format != NULL ? _ (route->format->title) : NULL, NULL);
   g_autofree char *whole = g_strjoin ("\n", title, reason, NULL);
@@ -40,8 +52,9 @@ dba_route_button_new (DbaChatItem *item)
       g_object_new (GTK_TYPE_MENU_BUTTON, "child", line, "has-frame", FALSE, "focus-on-click",
                     FALSE, "halign", GTK_ALIGN_END, "tooltip-text", whole, NULL);
 
-  dba_chat_box_add (line, dba_chat_line_new (title, "caption-heading"));
-  dba_chat_box_add (line, dba_chat_line_new (reason, "caption"));
+  dba_chat_box_add (line, new_words (title, "caption-heading"));
+  if (reason != NULL)
+    dba_chat_box_add (line, new_words (reason, "caption"));
   gtk_widget_add_css_class (button, "route");
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Answer for Another Role"),

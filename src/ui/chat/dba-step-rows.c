@@ -277,7 +277,7 @@ dup_subject (DbaChatItem *item)
   for (gsize i = 0; i < G_N_ELEMENTS (names) && subject == NULL; i++)
     subject = dup_argument (item, names[i]);
 
-  return subject ?: dup_sql (item) ?: g_strdup ("");
+  return subject ?: (item->folds_sql ? NULL : dup_sql (item)) ?: g_strdup ("");
 }
 
 /* Returns: NULL if the step has nothing to open. */
@@ -396,14 +396,14 @@ GtkWidget *
 dba_result_row_new (DbaChatItem *item)
 {
   DbaToolResult *result = get_result (item);
-  gboolean whole = result->chart != NULL || dba_result_get_n_rows (result->rows) <= WHOLE_ROWS;
+  gboolean whole = item->is_chart || dba_result_get_n_rows (result->rows) <= WHOLE_ROWS;
   GtkWidget *row = dba_chat_box_new (GTK_ORIENTATION_VERTICAL, 0, "result");
   GtkWidget *footer = dba_chat_box_new (GTK_ORIENTATION_HORIZONTAL, 0, "result-footer");
   g_autofree char *rows = dba_wording_rows (result->rows);
   /* Translators: a count such as "37 rows", and how many of them are in view. */
   g_autofree char *some = g_strdup_printf (_ ("%s, %d shown"), rows, PREVIEW_ROWS);
 
-  if (result->chart != NULL)
+  if (item->is_chart)
     {
       GtkWidget *chart = dba_chat_box_add (row, dba_chart_view_new (FALSE));
 

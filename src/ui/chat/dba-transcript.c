@@ -1,5 +1,6 @@
 #include "ui/chat/dba-transcript.h"
 
+#include "agent/dba-route.h"
 #include "ui/chat/dba-answer-items.h"
 
 #include <glib/gi18n.h>
@@ -47,6 +48,14 @@ dba_transcript_is_unanswered (DbaTranscript *self)
   DbaStep *last = self->steps->len > 0 ? get_step (self, self->steps->len - 1) : NULL;
 
   return last != NULL && (last->kind != DBA_STEP_REPLY || last->message->tool_calls->len > 0);
+}
+
+gboolean
+dba_transcript_folds_sql (DbaTranscript *self, guint index)
+{
+  const DbaRoute *route = get_step (self, dba_transcript_find_question (self, index))->route;
+
+  return route != NULL && (dba_route_get_given (route) & DBA_COMPONENT_SQL) == 0;
 }
 
 static const char *
@@ -103,6 +112,7 @@ add_step (DbaTranscript *self, GPtrArray *items, guint index)
       item = dba_chat_items_add (items, DBA_ITEM_TOOL, index, step->message->tool_name ?: "");
       item->detail = g_strdup (find_arguments (self, index));
       item->step = dba_step_ref (step);
+      item->folds_sql = dba_transcript_folds_sql (self, index);
       item->expanded = self->tool != NULL && self->tool->expanded;
       break;
 
@@ -215,6 +225,8 @@ dba_transcript_add_event (DbaTranscript *self, const DbaEvent *event)
       g_clear_object (&self->tool);
       self->tool = dba_chat_item_new (DBA_ITEM_TOOL, self->steps->len, event->call->name);
       self->tool->detail = g_strdup (event->call->arguments);
+      self->tool->folds_sql =
+          self->steps->len > 0 && dba_transcript_folds_sql (self, self->steps->len - 1);
       break;
 
     case DBA_EVENT_STEP:

@@ -43,3 +43,6 @@ void dba_transcript_set_card (DbaTranscript *self, GtkWidget *card);
 void dba_transcript_end_turn (DbaTranscript *self, const GError *error, gboolean can_retry);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DbaTranscript, dba_transcript_free)
+
+/* Whether the turn of that step is for a chosen role or format that has no query. */
+gboolean dba_transcript_folds_sql (DbaTranscript *self, guint index);

@@ -1,5 +1,6 @@
 #include "ui/knowledge/dba-lesson-dialog.h"
 
+#include "app/dba-text.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-catalog-loader.h"
@@ -9,6 +10,8 @@
 #include "ui/editor/dba-sql-view.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_OFFERED_CHARS 50
 
 static const struct
 {
@@ -42,6 +45,7 @@ struct _DbaLessonDialog
   DbaLesson *original;      /* NULL for a new one; a note's may have no text yet */
   DbaCatalogLoader *loader; /* only while a note's table is to be chosen */
   DbaCatalog *catalog;      /* whose tables are offered */
+  gboolean replaces;        /* an entry with the same subject */
   gboolean saving;
 };
 
@@ -152,6 +156,7 @@ typedef struct
   DbaGuard *guard;
   DbaLesson *lesson;
   DbaLesson *original; /* or NULL */
+  gboolean replaces;
 } Edit;
 
 static void
@@ -184,7 +189,7 @@ save_edit (Edit *self, GError **error)
 
   if (lessons == NULL)
     return FALSE;
-  if (dba_lessons_find (lessons, self->lesson) != NULL
+  if (!self->replaces && dba_lessons_find (lessons, self->lesson) != NULL
       && (self->original == NULL || !dba_lesson_equal (self->original, self->lesson)))
     {
       g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
@@ -220,6 +225,9 @@ saved_cb (GObject *source, GAsyncResult *result, gpointer unused)
 
   self->saving = FALSE;
   changed_cb (self);
+  if (error == NULL && self->replaces)
+    dba_ui_toast (GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))),
+                  _ ("Saved as an example for similar questions"));
   if (error != NULL)
     show_problem (self, error->message);
   else
@@ -230,11 +238,19 @@ static void
 save_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   DbaLessonDialog *self = DBA_LESSON_DIALOG (widget);
+  Edit *edit = edit_new (self->guard, new_lesson (self), self->original);
 
+  edit->replaces = self->replaces;
   self->saving = TRUE;
   changed_cb (self);
-  dba_task_run (self, save_worker, edit_new (self->guard, new_lesson (self), self->original),
-                edit_free, NULL, saved_cb, NULL);
+  dba_task_run (self, save_worker, edit, edit_free, NULL, saved_cb, NULL);
+}
+
+static void
+take_question_action (GtkWidget *widget, const char *action, GVariant *question)
+{
+  gtk_editable_set_text (GTK_EDITABLE (DBA_LESSON_DIALOG (widget)->subject_row),
+                         g_variant_get_string (question, NULL));
 }
 
 static void
@@ -272,6 +288,7 @@ dba_lesson_dialog_class_init (DbaLessonDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaLessonDialog, scroller);
   gtk_widget_class_bind_template_callback (widget_class, subject_activated_cb);
   gtk_widget_class_install_action (widget_class, "lesson.save", NULL, save_action);
+  gtk_widget_class_install_action (widget_class, "lesson.take-question", "s", take_question_action);
 }
 
 static void
@@ -336,7 +353,7 @@ set_up_subject (DbaLessonDialog *self)
     }
 }
 
-static void
+static DbaLessonDialog *
 present (GtkWidget *parent, DbaGuard *guard, DbaLessonKind kind, DbaLesson *original)
 {
   gboolean is_new = original == NULL || *original->text == '\0';
@@ -362,6 +379,7 @@ present (GtkWidget *parent, DbaGuard *guard, DbaLessonKind kind, DbaLesson *orig
   gtk_widget_grab_focus (original != NULL          ? GTK_WIDGET (self->view)
                          : kind == DBA_LESSON_NOTE ? GTK_WIDGET (self->table_choice)
                                                    : self->subject_row);
+  return self;
 }
 
 void
@@ -374,6 +392,45 @@ void
 dba_lesson_dialog_edit (GtkWidget *parent, DbaGuard *guard, DbaLesson *lesson)
 {
   present (parent, guard, lesson->kind, lesson);
+}
+
+static void
+offer_questions (DbaLessonDialog *self, const char *const *questions)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  for (; *questions != NULL; questions++)
+    {
+      g_autofree char *brief = dba_text_shorten (*questions, MAX_OFFERED_CHARS);
+      g_autoptr (GString) label = g_string_new (brief);
+      g_autoptr (GMenuItem) item = NULL;
+
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target (item, "lesson.take-question", "s", *questions);
+      g_menu_append_item (menu, item);
+    }
+
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (button), G_MENU_MODEL (menu));
+  dba_ui_set_label (button, _ ("Questions of This Conversation"));
+  adw_entry_row_add_suffix (ADW_ENTRY_ROW (self->subject_row), button);
+}
+
+void
+dba_lesson_dialog_propose (GtkWidget *parent, DbaGuard *guard, const char *question,
+                           const char *sql, const char *const *others)
+{
+  DbaLessonDialog *self = present (parent, guard, DBA_LESSON_EXAMPLE, NULL);
+
+  self->replaces = TRUE;
+  gtk_editable_set_text (GTK_EDITABLE (self->subject_row), question);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->view), sql, -1);
+  gtk_label_set_text (self->hint, _ ("Word the question as you would ask it in a new conversation. "
+                                     "The example is sent with similar ones."));
+  if (g_strv_length ((GStrv) others) > 1)
+    offer_questions (self, others);
 }
 
 static void

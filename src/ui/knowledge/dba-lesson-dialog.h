@@ -14,3 +14,8 @@ void dba_lesson_dialog_edit (GtkWidget *parent, DbaGuard *guard, DbaLesson *less
 /* Opens on the note that a table or its @column has, or else on a new one. */
 void dba_lesson_dialog_annotate (GtkWidget *parent, DbaGuard *guard, DbaCatalog *catalog,
                                  const DbaTable *table, const char *column);
+
+/* Opens on a new example, which replaces any with the same question. A menu offers the @others,
+ * which end in NULL, in place of @question. */
+void dba_lesson_dialog_propose (GtkWidget *parent, DbaGuard *guard, const char *question,
+                                const char *sql, const char *const *others);

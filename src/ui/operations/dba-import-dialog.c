@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_NOTES 3
+#define NARROW_WIDTH 640
 
 G_DEFINE_FINAL_TYPE (DbaImportDialog, dba_import_dialog, ADW_TYPE_WINDOW)
 
@@ -183,6 +184,28 @@ dba_import_dialog_close_request (GtkWindow *window)
          || GTK_WINDOW_CLASS (dba_import_dialog_parent_class)->close_request (window);
 }
 
+/* On a narrow screen the choices stand above the columns, and a question above its answers. */
+static void
+width_cb (DbaImportDialog *self, GParamSpec *unused, GdkSurface *surface)
+{
+  gboolean is_narrow = gdk_surface_get_width (surface) < NARROW_WIDTH;
+  GtkWidget *boxes[] = { gtk_widget_get_parent (GTK_WIDGET (self->columns)), self->problem_bar };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (boxes); i++)
+    gtk_orientable_set_orientation (GTK_ORIENTABLE (boxes[i]), is_narrow
+                                                                   ? GTK_ORIENTATION_VERTICAL
+                                                                   : GTK_ORIENTATION_HORIZONTAL);
+}
+
+static void
+dba_import_dialog_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (dba_import_dialog_parent_class)->realize (widget);
+
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::width",
+                           G_CALLBACK (width_cb), widget, G_CONNECT_SWAPPED);
+}
+
 static void
 dba_import_dialog_unmap (GtkWidget *widget)
 {
@@ -216,6 +239,7 @@ dba_import_dialog_class_init (DbaImportDialogClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = dba_import_dialog_finalize;
   GTK_WINDOW_CLASS (klass)->close_request = dba_import_dialog_close_request;
+  widget_class->realize = dba_import_dialog_realize;
   widget_class->unmap = dba_import_dialog_unmap;
 
   g_type_ensure (DBA_TYPE_IMPORT_COLUMNS);

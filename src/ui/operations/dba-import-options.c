@@ -61,21 +61,31 @@ G_DEFINE_FINAL_TYPE (DbaImportOptions, dba_import_options, ADW_TYPE_BIN)
 
 static guint changed_signal;
 
+/* The numbered lines follow the header's two choices. Interned, or NULL. */
+static const char *
+get_value (gsize option, guint position)
+{
+  g_autofree char *line = NULL;
+
+  if (options[option].choices != headers || position < 2)
+    return options[option].choices[position].value;
+
+  return g_intern_string (line = g_strdup_printf ("%u", position - 1));
+}
+
+static const char *
+get_chosen (DbaImportOptions *self, gsize option)
+{
+  return get_value (option, adw_combo_row_get_selected (self->rows[option]));
+}
+
 DbaCsvOptions
 dba_import_options_get (DbaImportOptions *self)
 {
   DbaCsvOptions chosen = { 0 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
-    {
-      guint selected = adw_combo_row_get_selected (self->rows[i]);
-
-      /* The numbered lines follow the header's two choices. */
-      if (options[i].choices == headers && selected > 1)
-        chosen.header_line = (int) selected - 1;
-      else
-        dba_csv_options_set (&chosen, options[i].name, options[i].choices[selected].value, NULL);
-    }
+    dba_csv_options_set (&chosen, options[i].name, get_chosen (self, i), NULL);
 
   return chosen;
 }
@@ -84,10 +94,17 @@ void
 dba_import_options_choose (DbaImportOptions *self, const char *name, const char *value)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
-    for (guint k = 0; options[i].choices[k].title != NULL; k++)
+    for (guint k = 0; k < g_list_model_get_n_items (adw_combo_row_get_model (self->rows[i])); k++)
       if (g_str_equal (options[i].name, name)
-          && g_strcmp0 (options[i].choices[k].value, value) == 0)
+          && g_ascii_strcasecmp (get_value (i, k) ?: "", value ?: "") == 0)
         adw_combo_row_set_selected (self->rows[i], k);
+}
+
+void
+dba_import_options_apply (DbaImportOptions *self, DbaAddress *address)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    dba_address_set_option (address, options[i].name, get_chosen (self, i));
 }
 
 static void

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "db/dba-address.h"
 #include "table/csv/dba-csv.h"
 
 #include <adwaita.h>
@@ -12,3 +13,6 @@ DbaCsvOptions dba_import_options_get (DbaImportOptions *self);
 
 /* By a name and a value that dba_csv_options_set() takes. */
 void dba_import_options_choose (DbaImportOptions *self, const char *name, const char *value);
+
+/* Makes the choices the options of a file's URL. */
+void dba_import_options_apply (DbaImportOptions *self, DbaAddress *address);

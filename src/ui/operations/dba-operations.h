@@ -11,3 +11,7 @@ void dba_import_dialog_present (GtkWidget *parent, DbaCore *core, DbaGuard *guar
 
 /* Lists the servers and database files on this computer, and opens the one that is chosen. */
 void dba_discovery_dialog_present (GtkWidget *parent, DbaCore *core);
+
+/* Previews a CSV file under the options of @address, lets the person change them, and then
+ * activates win.open-sheet on @parent. @failure is why the file would not open, or NULL. */
+void dba_sheet_dialog_present (GtkWidget *parent, const DbaAddress *address, const GError *failure);

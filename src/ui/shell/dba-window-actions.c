@@ -47,6 +47,12 @@ ask_cb (DbaWindow *self, GVariant *parameter)
 }
 
 static void
+add_example_cb (DbaWindow *self, GVariant *parameter)
+{
+  dba_chat_pane_propose_example (self->chat, get_text (parameter), G_MAXUINT);
+}
+
+static void
 draft_cb (DbaWindow *self, GVariant *parameter)
 {
   dba_panes_show_chat (self->panes);
@@ -287,6 +293,8 @@ static const struct
   void (*activate) (DbaWindow *self, GVariant *parameter);
   gboolean needs_database;
 } actions[] = {
+  { "add-example", "s", add_example_cb, .needs_database = TRUE },
+  { "adjust-sheet", NULL, dba_window_adjust_sheet, .needs_database = TRUE },
   { "ask", "s", ask_cb, .needs_database = TRUE },
   { "ask-question", NULL, draft_cb, .needs_database = TRUE },
   { "back-up", NULL, dba_window_back_up, .needs_database = TRUE },
@@ -308,6 +316,7 @@ static const struct
   { "open-database", "s", open_database_cb },
   { "open-demo", NULL, open_demo_cb },
   { "open-plan", NULL, dba_window_choose_plan },
+  { "open-sheet", "(ss)", dba_window_open_sheet },
   { "open-sql", "s", open_sql_cb, .needs_database = TRUE },
   { "open-tab", "s", open_tab_cb },
   { "paste-plan", NULL, dba_window_paste_plan },

@@ -141,13 +141,41 @@ gboolean
 dba_window_ask_about_file (DbaWindow *self, const char *database, const GError *error)
 {
   g_autoptr (DbaAddress) address = database != NULL ? dba_engines_parse_url (database, NULL) : NULL;
+  const char *option = dba_error_get_engine_code (error);
 
-  for (gsize i = 0; is_sheet (address) && i < G_N_ELEMENTS (questions); i++)
-    if (g_strcmp0 (dba_error_get_engine_code (error), questions[i].option) == 0)
+  if (!is_sheet (address) || option == NULL || !g_strv_contains (dba_csv_option_names, option))
+    return FALSE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
+    if (g_str_equal (option, questions[i].option))
       {
         ask (self, &questions[i], address, error->message);
         return TRUE;
       }
 
-  return FALSE;
+  dba_sheet_dialog_present (GTK_WIDGET (self), address, error);
+  return TRUE;
+}
+
+void
+dba_window_adjust_sheet (DbaWindow *self, GVariant *unused)
+{
+  const DbaAddress *address =
+      dba_connection_get_address (dba_guard_get_connection (self->current->guard));
+
+  if (is_sheet (address))
+    dba_sheet_dialog_present (GTK_WIDGET (self), address, NULL);
+}
+
+/* One file under two URLs would be listed as two databases of the same name. */
+void
+dba_window_open_sheet (DbaWindow *self, GVariant *parameter)
+{
+  const char *before = NULL;
+  const char *after = NULL;
+
+  g_variant_get (parameter, "(&s&s)", &before, &after);
+  if (!g_str_equal (before, after))
+    dba_window_close_database (self, before);
+  dba_window_switch_database (self, after);
 }

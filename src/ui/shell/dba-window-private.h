@@ -59,8 +59,12 @@ void dba_window_choose_import (DbaWindow *self, GVariant *table);
 void dba_window_import_file (DbaWindow *self, GVariant *parameter);
 void dba_window_offer_import (DbaWindow *self, const char *path);
 
-/* Whether @database failed to open for want of a date order or a decimal mark, which it then asks.
- */
+/* The first asks how the CSV file that is showing should be read. The second takes the URL that a
+ * file had and the one that it is to have. */
+void dba_window_adjust_sheet (DbaWindow *self, GVariant *unused);
+void dba_window_open_sheet (DbaWindow *self, GVariant *parameter);
+
+/* Whether @database is a CSV file that failed to open for want of an option, which it then asks. */
 gboolean dba_window_ask_about_file (DbaWindow *self, const char *database, const GError *error);
 
 /* dba-window-output.c */

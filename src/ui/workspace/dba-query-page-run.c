@@ -2,6 +2,7 @@
 
 #include "ui/common/dba-ui.h"
 #include "ui/editor/dba-validation.h"
+#include "ui/workspace/dba-page-switcher.h"
 #include "ui/workspace/dba-query-prompts.h"
 
 #include <glib/gi18n.h>
@@ -221,8 +222,14 @@ static int
 measure_editor (DbaQueryPage *self)
 {
   GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->document);
-  int n_lines = MAX (gtk_text_buffer_get_line_count (buffer),
-                     gtk_text_buffer_get_char_count (buffer) / 50 + 1);
+  int n_lines = 0;
+  GtkTextIter line;
+
+  /* The editor may have no size yet, so a line is taken to wrap as in a pane of the usual width. */
+  gtk_text_buffer_get_start_iter (buffer, &line);
+  do
+    n_lines += gtk_text_iter_get_chars_in_line (&line) / 50 + 1;
+  while (n_lines * LINE_HEIGHT < DEFAULT_EDITOR_HEIGHT && gtk_text_iter_forward_line (&line));
 
   return MIN ((n_lines + 1) * LINE_HEIGHT, DEFAULT_EDITOR_HEIGHT);
 }
@@ -287,6 +294,26 @@ read_to_ask_cb (GObject *view, GAsyncResult *result, gpointer request)
 }
 
 static void
+read_to_teach_cb (GObject *view, GAsyncResult *result, gpointer unused)
+{
+  DbaQueryPage *self = NULL;
+  g_autoptr (DbaExcerpt) excerpt = finish_reading (view, result, &self);
+
+  if (excerpt != NULL && excerpt->count > 1)
+    dba_ui_toast (GTK_WIDGET (view), _ ("Select only one statement"));
+  else if (excerpt != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.add-example", "s",
+                                excerpt->script->statements[excerpt->first].sql);
+}
+
+static void
+teach_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  dba_sql_view_read_async (DBA_QUERY_PAGE (widget)->view, DBA_EXTENT_CURRENT, read_to_teach_cb,
+                           NULL);
+}
+
+static void
 ask_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   DbaQueryPage *self = DBA_QUERY_PAGE (widget);
@@ -326,6 +353,7 @@ static const struct
   { "query.stop", stop_cb },
   { "query.explain", ask_cb },
   { "query.optimize", ask_cb },
+  { "query.add-example", teach_cb },
   { "query.fix", ask_cb },
   { "query.fix-error", ask_cb },
   { "query.commit", end_transaction_cb },
@@ -335,6 +363,7 @@ static const struct
 void
 dba_query_page_class_init_run (GtkWidgetClass *widget_class)
 {
+  g_type_ensure (DBA_TYPE_PAGE_SWITCHER);
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i].name, NULL, actions[i].func);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "query.stop", NULL);

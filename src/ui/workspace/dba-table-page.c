@@ -5,6 +5,7 @@
 #include "sql/dba-selection.h"
 #include "ui/schema/dba-structure-view.h"
 #include "ui/workspace/dba-output-view.h"
+#include "ui/workspace/dba-page-switcher.h"
 
 struct _DbaTablePage
 {
@@ -124,6 +125,7 @@ dba_table_page_class_init (DbaTablePageClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "table.stop", NULL);
 
   g_type_ensure (DBA_TYPE_OUTPUT_VIEW);
+  g_type_ensure (DBA_TYPE_PAGE_SWITCHER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/dbagent/App/ui/workspace/dba-table-page.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaTablePage, output);
