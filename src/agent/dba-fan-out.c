@@ -59,11 +59,9 @@ dup_name (Select *self, guint at)
 static const char *
 find_name (const DbaTable *table, const char *name)
 {
-  for (guint i = 0; table != NULL && i < table->columns->len; i++)
-    if (g_ascii_strcasecmp (((DbaTableColumn *) table->columns->pdata[i])->name, name) == 0)
-      return ((DbaTableColumn *) table->columns->pdata[i])->name;
+  const DbaTableColumn *column = table != NULL ? dba_table_get_column (table, name) : NULL;
 
-  return NULL;
+  return column != NULL ? column->name : NULL;
 }
 
 /* Reads the column, if any, that begins at *@at, and moves past it or else past one token. */

@@ -35,26 +35,6 @@ dba_plain_calls_add_query (DbaMessage *reply, const char *sql)
   dba_message_add_tool_call (reply, NULL, "query", g_string_append_c (arguments, '}')->str);
 }
 
-/* The length of the braces that open at @start, or 0 if they never close. */
-static gsize
-measure_object (const char *start)
-{
-  gboolean in_string = FALSE;
-  guint depth = 0;
-
-  for (const char *at = start; *at != '\0'; at++)
-    if (in_string && *at == '\\' && at[1] != '\0')
-      at++;
-    else if (*at == '"')
-      in_string = !in_string;
-    else if (!in_string && *at == '{')
-      depth++;
-    else if (!in_string && *at == '}' && --depth == 0)
-      return at + 1 - start;
-
-  return 0;
-}
-
 static gboolean
 add_call (DbaMessage *reply, JsonObject *written)
 {
@@ -93,7 +73,7 @@ static void
 unwrap_answer (DbaMessage *reply)
 {
   g_autofree char *text = g_strstrip (g_strdup (reply->text));
-  g_autoptr (JsonObject) object = *text == '{' && measure_object (text) == strlen (text)
+  g_autoptr (JsonObject) object = *text == '{' && dba_json_measure_object (text) == strlen (text)
                                       ? dba_json_parse_object (text, -1, NULL)
                                       : NULL;
   const char *answer = dba_json_get_string (object, "answer");
@@ -117,7 +97,7 @@ dba_plain_calls_recover_json (DbaMessage *reply)
 
   for (guint i = 0; i < MAX_OBJECTS && (start = strchr (rest, '{')) != NULL; i++)
     {
-      gsize length = measure_object (start);
+      gsize length = dba_json_measure_object (start);
       g_autoptr (JsonObject) object =
           length > 0 ? dba_json_parse_object (start, length, NULL) : NULL;
       const char *end = start + (object != NULL ? length : 1);

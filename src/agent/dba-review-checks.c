@@ -140,11 +140,12 @@ find_grounds (Check *self)
 static DbaCatalog *
 load_catalog (Check *self, const char *database)
 {
-  for (guint i = 0; self->guards != NULL && i < self->guards->len; i++)
-    if (database == NULL || g_str_equal (dba_guard_get_name (self->guards->pdata[i]), database))
-      return dba_guard_load_catalog (self->guards->pdata[i], FALSE, self->cancellable, NULL);
+  DbaGuard *guard = NULL;
 
-  return NULL;
+  if (self->guards != NULL && self->guards->len > 0)
+    guard = database != NULL ? dba_guards_find (self->guards, database) : self->guards->pdata[0];
+
+  return guard != NULL ? dba_guard_load_catalog (guard, FALSE, self->cancellable, NULL) : NULL;
 }
 
 static gboolean

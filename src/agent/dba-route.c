@@ -154,11 +154,7 @@ dba_route_get_unfolded (const DbaRoute *self)
 DbaGuard *
 dba_route_find_guard (const char *database, GPtrArray *guards)
 {
-  for (guint i = 0; i < guards->len; i++)
-    if (g_strcmp0 (dba_guard_get_name (guards->pdata[i]), database) == 0)
-      return guards->pdata[i];
-
-  return guards->pdata[0];
+  return dba_guards_find (guards, database) ?: guards->pdata[0];
 }
 
 JsonObject *

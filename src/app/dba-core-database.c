@@ -159,14 +159,13 @@ dba_core_open_database (DbaCore *self, const char *database, GCancellable *cance
 gboolean
 dba_core_add_to_databases (GPtrArray *guards, DbaGuard *guard, GError **error)
 {
-  for (guint i = 0; i < guards->len; i++)
-    if (g_ascii_strcasecmp (dba_guard_get_name (guards->pdata[i]), dba_guard_get_name (guard)) == 0)
-      {
-        g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("Two of the databases are called “%s”"),
-                     dba_guard_get_name (guard));
-        dba_error_set_hint (error, _ ("Give them different names with “dbagent db add”."));
-        return FALSE;
-      }
+  if (dba_guards_find (guards, dba_guard_get_name (guard)) != NULL)
+    {
+      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, _ ("Two of the databases are called “%s”"),
+                   dba_guard_get_name (guard));
+      dba_error_set_hint (error, _ ("Give them different names with “dbagent db add”."));
+      return FALSE;
+    }
 
   g_ptr_array_add (guards, g_object_ref (guard));
   return TRUE;

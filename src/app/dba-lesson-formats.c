@@ -227,24 +227,6 @@ split_name (const char *written, char **first)
   return dba_token_dup_name (&tokens[2], NAMES);
 }
 
-static const DbaTableColumn *
-find_column (const DbaTable *table, const char *name)
-{
-  const DbaTableColumn *found = NULL;
-
-  for (guint i = 0; i < table->columns->len; i++)
-    {
-      const DbaTableColumn *column = table->columns->pdata[i];
-
-      if (g_str_equal (column->name, name))
-        return column;
-      if (g_ascii_strcasecmp (column->name, name) == 0)
-        found = column;
-    }
-
-  return found;
-}
-
 /* A note on what this database lacks is kept, as it may be a migration behind its neighbours. */
 static DbaLesson *
 new_note (DbaLessonFile *file, const char *heading, const DbaSection *section, const char *text)
@@ -254,7 +236,7 @@ new_note (DbaLessonFile *file, const char *heading, const DbaSection *section, c
   g_autofree char *column = section->level == 3 ? split_name (section->heading, NULL) : NULL;
   const DbaTable *table = dba_catalog_get_table (file->catalog, schema, name)
                               ?: dba_catalog_find_table (file->catalog, heading, NULL);
-  const DbaTableColumn *found = table && column ? find_column (table, column) : NULL;
+  const DbaTableColumn *found = table && column ? dba_table_get_column (table, column) : NULL;
   DbaLesson *note =
       table != NULL ? dba_lesson_new_note (file->catalog, table, found ? found->name : column, text)
                     : dba_lesson_new (DBA_LESSON_NOTE, schema, name, column, text);

@@ -78,27 +78,6 @@ find_object (const char *at)
   return at;
 }
 
-/* NULL if it never closes. */
-static const char *
-find_end (const char *at)
-{
-  gboolean quoted = FALSE;
-
-  for (gsize depth = 0; *at != '\0'; at++)
-    {
-      if (quoted && *at == '\\' && at[1] != '\0')
-        at++;
-      else if (*at == '"')
-        quoted = !quoted;
-      else if (!quoted && *at == '{')
-        depth++;
-      else if (!quoted && *at == '}' && --depth == 0)
-        return at + 1;
-    }
-
-  return NULL;
-}
-
 static const DbaEngine *
 find_engine (JsonObject *document)
 {
@@ -194,7 +173,7 @@ find_plan (const char *text, GError **error)
       g_autofree char *part = NULL;
       g_autoptr (JsonObject) document = NULL;
 
-      if ((end = find_end (start)) == NULL)
+      if ((end = start + dba_json_measure_object (start)) == start)
         {
           g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED,
                        _ ("The plan is cut short: the JSON that starts on line %u never ends"),

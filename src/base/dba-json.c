@@ -379,3 +379,22 @@ dba_json_array_add_object (JsonArray *array)
   json_array_add_object_element (array, child);
   return child;
 }
+
+gsize
+dba_json_measure_object (const char *start)
+{
+  gboolean in_string = FALSE;
+  guint depth = 0;
+
+  for (const char *at = start; *at != '\0'; at++)
+    if (in_string && *at == '\\' && at[1] != '\0')
+      at++;
+    else if (*at == '"')
+      in_string = !in_string;
+    else if (!in_string && *at == '{')
+      depth++;
+    else if (!in_string && *at == '}' && --depth == 0)
+      return at + 1 - start;
+
+  return 0;
+}

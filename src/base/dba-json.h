@@ -30,6 +30,10 @@ const char *dba_json_array_get_string (JsonArray *array, guint index);
 void dba_json_set_string (JsonObject *object, const char *name, const char *value);
 void dba_json_set_strv (JsonObject *object, const char *name, const char *const *values);
 void dba_json_set_strings (JsonObject *object, const char *name, GPtrArray *values);
+
+/* For JSON among other text: the length of the braces that open at @start, or 0 if they never
+ * close. What is between them is not checked. */
+gsize dba_json_measure_object (const char *start);
 JsonObject *dba_json_add_object (JsonObject *object, const char *name);
 JsonArray *dba_json_add_array (JsonObject *object, const char *name);
 JsonObject *dba_json_array_add_object (JsonArray *array);

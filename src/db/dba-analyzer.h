@@ -2,12 +2,17 @@
 
 #include "db/dba-analysis.h"
 
+typedef struct _DbaStatementRules DbaStatementRules;
+
 /* An engine outlines a statement and describes its tables; dba-analysis.c does the rest. */
 struct _DbaAnalyzer
 {
   /* The statement's outline. Refuses every statement and function that is not known to be fit for
    * the analysis's intent. */
   DbaNode *(*parse) (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error);
+
+  /* Only where that is, or calls, dba_statements_parse(). */
+  const DbaStatementRules *rules;
 
   /* What the server would open for this name, as it is now. @schema may be NULL. A name that is
    * nothing is DBA_ERROR_QUERY. */

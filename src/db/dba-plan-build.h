@@ -24,6 +24,13 @@ double dba_plan_read_figure (JsonObject *object, const char *name);
 /* Puts the nodes in order, and refuses a plan that is past the limits. */
 gboolean dba_plan_arrange (DbaPlan *self, GError **error);
 
+/* For an arranged plan whose figures include their children's: works out each node's own, by the
+ * offsets of two members of a node. One without a total passes its children's on. */
+void dba_plan_share_out (DbaPlan *self, gsize total_offset, gsize own_offset);
+
+/* The same with times, for an engine whose every step runs once. */
+void dba_plan_share_time (DbaPlan *self);
+
 /* For an arranged plan with its statement: finds the table behind each alias, and its size.
  * @catalog may be NULL. */
 void dba_plan_name_tables (DbaPlan *plan, const DbaDialect *dialect, DbaCatalog *catalog);

@@ -258,6 +258,31 @@ compare_ids (gconstpointer a, gconstpointer b)
   return (int) (*(DbaPlanNode *const *) a)->id - (int) (*(DbaPlanNode *const *) b)->id;
 }
 
+void
+dba_plan_share_out (DbaPlan *self, gsize total_offset, gsize own_offset)
+{
+  g_autofree double *below = g_new0 (double, self->nodes->len);
+
+  for (guint i = self->nodes->len; i-- > 0;)
+    {
+      DbaPlanNode *node = self->nodes->pdata[i];
+      double *total = G_STRUCT_MEMBER_P (node, total_offset);
+
+      *total = isnan (*total) ? below[i] : *total;
+      G_STRUCT_MEMBER (double, node, own_offset) = MAX (*total - below[i], 0);
+      if (node->parent != NULL)
+        below[node->parent->id] += *total;
+    }
+}
+
+void
+dba_plan_share_time (DbaPlan *self)
+{
+  dba_plan_share_out (self, offsetof (DbaPlanNode, total_ms), offsetof (DbaPlanNode, self_ms));
+  for (guint i = 0; i < self->nodes->len; i++)
+    ((DbaPlanNode *) self->nodes->pdata[i])->loops = 1;
+}
+
 gboolean
 dba_plan_arrange (DbaPlan *self, GError **error)
 {

@@ -109,9 +109,9 @@ has_fit_verb (const DbaStatementRules *rules, DbaAnalysis *analysis, const DbaTo
 }
 
 DbaNode *
-dba_statements_parse (const DbaStatementRules *rules, DbaAnalysis *analysis,
-                      const DbaTokens *tokens, GError **error)
+dba_statements_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
 {
+  const DbaStatementRules *rules = analysis->engine->analyzer->rules;
   gboolean writes = analysis->intent == DBA_INTENT_WRITE;
   g_autoptr (DbaNode) root = NULL;
   guint end = 0;

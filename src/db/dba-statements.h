@@ -14,7 +14,7 @@
  *   aggregate    the same as value            counts   passes none of its arguments on
  *   names-table  describes the table named    lists    may tell of any table
  *   effects      changes or reaches something; a person's read may not call it, or into it */
-typedef struct
+struct _DbaStatementRules
 {
   const DbaDialect *dialect;
   const DbaGrammar *grammar;
@@ -35,11 +35,10 @@ typedef struct
 
   /* Lends the heading of a call that the list lacks, or NULL. It may add to the call. */
   const char *(*classify) (DbaNode *call);
-} DbaStatementRules;
+};
 
-/* For an analyzer's parse(). */
-DbaNode *dba_statements_parse (const DbaStatementRules *rules, DbaAnalysis *analysis,
-                               const DbaTokens *tokens, GError **error);
+/* The parse() of an analyzer that has rules. */
+DbaNode *dba_statements_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error);
 
 /* The QUERY of a view, from its CREATE statement or from the query alone. */
 DbaNode *dba_statements_parse_view (const DbaStatementRules *rules, const char *definition,

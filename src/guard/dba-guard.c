@@ -84,6 +84,16 @@ dba_guard_get_audit_path (DbaGuard *self)
   return self->audit_path;
 }
 
+DbaGuard *
+dba_guards_find (GPtrArray *guards, const char *name)
+{
+  for (guint i = 0; name != NULL && i < guards->len; i++)
+    if (g_ascii_strcasecmp (dba_guard_get_name (guards->pdata[i]), name) == 0)
+      return guards->pdata[i];
+
+  return NULL;
+}
+
 DbaConnection *
 dba_guard_get_connection (DbaGuard *self)
 {

@@ -22,6 +22,9 @@ const DbaEngine *dba_guard_get_engine (DbaGuard *self);
 /* For what the person does. A tool must run nothing through it. */
 DbaConnection *dba_guard_get_connection (DbaGuard *self);
 
+/* Lends the one of @guards that has @name, in any case; otherwise NULL. @name may be NULL. */
+DbaGuard *dba_guards_find (GPtrArray *guards, const char *name);
+
 /* The part of the catalog that is in scope, without the views that reach outside it. */
 DbaCatalog *dba_guard_load_catalog (DbaGuard *self, gboolean refresh, GCancellable *cancellable,
                                     GError **error);

@@ -30,16 +30,6 @@ dba_combine_name_result (const DbaToolContext *context, DbaToolResult *result)
                                   context->results->len + 1, text);
 }
 
-static DbaGuard *
-find_guard (const DbaToolContext *context, const char *name)
-{
-  for (guint i = 0; name != NULL && i < context->guards->len; i++)
-    if (g_ascii_strcasecmp (dba_guard_get_name (context->guards->pdata[i]), name) == 0)
-      return context->guards->pdata[i];
-
-  return NULL;
-}
-
 static gboolean
 has_input (Gathered *self, const char *table)
 {
@@ -62,7 +52,8 @@ add_source (Gathered *self, JsonObject *source, GError **error)
 {
   const DbaToolContext *context = self->call->context;
   const char *database = dba_json_get_string (source, "database");
-  DbaInput input = { dba_json_get_string (source, "table"), find_guard (context, database) };
+  DbaInput input = { dba_json_get_string (source, "table"),
+                     dba_guards_find (context->guards, database) };
   DbaGuardRequest request = { dba_json_get_string (source, "sql"), .data_limit = MAX_SOURCE_ROWS,
                               .approver = context->approver, .timeout_ms = context->timeout_ms };
   DbaReading *reading = NULL;
@@ -102,7 +93,7 @@ add_result (Gathered *self, const char *table, guint64 number, GError **error)
     return TRUE;
   if (result->rows == NULL)
     return dba_fail_usage (error, "The rows of %s were not kept. Run its query again.", table);
-  if ((input.guard = find_guard (self->call->context, result->database)) == NULL)
+  if ((input.guard = dba_guards_find (self->call->context->guards, result->database)) == NULL)
     return dba_fail_usage (error,
                            "%s is from \"%s\", which is not a database of this conversation.",
                            table, result->database);
@@ -183,9 +174,7 @@ read_combined (const DbaInvocation *call, DbaGuard *guard, GString *text, GError
 {
   const DbaToolContext *context = call->context;
   DbaToolResult *result = call->result;
-  DbaGuardRequest request = { result->sql, .data_limit = context->data_limit,
-                              .max_rows = context->max_rows, .approver = context->approver,
-                              .timeout_ms = context->timeout_ms };
+  DbaGuardRequest request = dba_tool_context_make_request (context, result->sql);
   g_autoptr (DbaReading) reading = dba_guard_read (guard, &request, call->cancellable, error);
   g_autofree char *table = NULL;
 

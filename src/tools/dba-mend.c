@@ -67,7 +67,7 @@ find_alike (const DbaTable *table, const char *name)
 static const char *
 find_exact (const DbaTable *table, const char *name)
 {
-  const DbaTableColumn *column = dba_suspect_find_column (table, name);
+  const DbaTableColumn *column = dba_table_get_column (table, name);
 
   return column != NULL ? column->name : NULL;
 }

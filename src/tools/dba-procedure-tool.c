@@ -28,9 +28,7 @@ run_call_procedure (const DbaInvocation *call, GError **error)
   g_autofree const char **values = g_new0 (const char *, n_arguments + 1);
   const DbaProcedureCall wanted = { dba_json_get_string (call->arguments, "procedure"), names,
                                     values };
-  const DbaGuardRequest request = { .data_limit = call->context->data_limit,
-                                    .max_rows = call->context->max_rows,
-                                    .approver = call->context->approver };
+  const DbaGuardRequest request = dba_tool_context_make_request (call->context, NULL);
   g_autoptr (DbaReading) reading = NULL;
 
   for (guint i = 0; i < n_arguments; i++)

@@ -92,13 +92,13 @@ advise_on_other_tables (Repair *self, guint index, const char *name, GPtrArray *
       qualifier ? dba_catalog_find_table (self->sql->catalog, qualifier, NULL) : NULL;
   guint n_advised = 0;
 
-  if (named != NULL && dba_suspect_find_column (named, name) == NULL)
+  if (named != NULL && dba_table_get_column (named, name) == NULL)
     named = NULL;
 
   for (guint t = 0; t < self->sql->catalog->tables->len && n_advised < MAX_SUGGESTIONS; t++)
     {
       const DbaTable *table = self->sql->catalog->tables->pdata[t];
-      const DbaTableColumn *column = dba_suspect_find_column (table, name);
+      const DbaTableColumn *column = dba_table_get_column (table, name);
 
       if (column != NULL && (named ?: table) == table && !g_ptr_array_find (read, table, NULL))
         {
@@ -127,9 +127,9 @@ advise_on_column (Repair *self, guint index, const char *name)
 
       for (guint i = 0; i < table->columns->len; i++)
         g_ptr_array_add (names, (gpointer) ((DbaTableColumn *) table->columns->pdata[i])->name);
-      is_at_hand |= dba_suspect_find_column (table, name) != NULL;
-      near = dba_spelling_find_near (name, names,
-                                     dba_suspect_find_column (table, name) != NULL ? 1 : 2);
+      is_at_hand |= dba_table_get_column (table, name) != NULL;
+      near =
+          dba_spelling_find_near (name, names, dba_table_get_column (table, name) != NULL ? 1 : 2);
       for (guint i = 0; i < near->len; i++)
         suggest_column (self, table, near->pdata[i], &n_suggested);
     }

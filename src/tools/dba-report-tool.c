@@ -18,31 +18,20 @@ check_sections (DbaReport *report, GError **error)
 
       n_statements += section->sql != NULL;
       if (section->wishes != NULL && section->sql == NULL)
-        {
-          g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE, "Section %u: a chart needs \"sql\".",
-                       i + 1);
-          return FALSE;
-        }
+        return dba_fail_usage (error, "Section %u: a chart needs \"sql\".", i + 1);
     }
 
   if (n_statements > 0 && report->sections->len <= DBA_REPORT_MAX_SECTIONS)
     return dba_report_check_figures (report, error);
 
-  g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-               "A report has at most %d sections, and at least one with \"sql\".",
-               DBA_REPORT_MAX_SECTIONS);
-  return FALSE;
+  return dba_fail_usage (error, "A report has at most %d sections, and at least one with \"sql\".",
+                         DBA_REPORT_MAX_SECTIONS);
 }
 
 static gboolean
 run_sections (const DbaInvocation *call, DbaReport *report, GError **error)
 {
-  const DbaGuardRequest request = {
-    .data_limit = call->context->data_limit,
-    .max_rows = call->context->max_rows,
-    .approver = call->context->approver,
-    .timeout_ms = call->context->timeout_ms,
-  };
+  const DbaGuardRequest request = dba_tool_context_make_request (call->context, NULL);
 
   for (guint i = 0; i < report->sections->len; i++)
     {

@@ -13,16 +13,12 @@
 static DbaGuardRequest
 begin_request (const DbaInvocation *call, const char *sql)
 {
+  DbaGuardRequest request = dba_tool_context_make_request (call->context, sql);
+
+  request.unmask = dba_json_get_boolean (call->arguments, "unmask", FALSE);
   call->result->sql = g_strdup (sql);
 
-  return (DbaGuardRequest){
-    .sql = sql,
-    .unmask = dba_json_get_boolean (call->arguments, "unmask", FALSE),
-    .data_limit = call->context->data_limit,
-    .max_rows = call->context->max_rows,
-    .approver = call->context->approver,
-    .timeout_ms = call->context->timeout_ms,
-  };
+  return request;
 }
 
 static gboolean
@@ -160,11 +156,7 @@ borrow_last_rows (const DbaInvocation *call, GError **error)
   DbaToolResult *result = call->result;
 
   if (last == NULL)
-    {
-      g_set_error (error, DBA_ERROR, DBA_ERROR_USAGE,
-                   "There are no rows to draw yet. Give the statement in \"sql\".");
-      return FALSE;
-    }
+    return dba_fail_usage (error, "There are no rows to draw yet. Give the statement in \"sql\".");
 
   g_free (result->database);
   g_free (result->driver);

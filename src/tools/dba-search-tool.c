@@ -149,16 +149,13 @@ static void
 describe_search (const Part *part, JsonObject *object)
 {
   const DbaFound *found = part->found;
-  JsonArray *problems = NULL;
 
   dba_json_set_string (object, "database", dba_guard_get_name (part->guard));
   dba_json_set_string (object, "ranking_from", dba_tier_get_name (found->ranking_tier));
   dba_json_set_string (object, "index_from", dba_tier_get_name (found->words_tier));
   json_object_set_boolean_member (object, "embeddings", found->blended);
   json_object_set_int_member (object, "tables_embedded", found->n_embedded);
-  problems = dba_json_add_array (object, "problems");
-  for (guint i = 0; i < found->problems->len; i++)
-    json_array_add_string_element (problems, found->problems->pdata[i]);
+  dba_json_set_strings (object, "problems", found->problems);
 }
 
 static gboolean

@@ -69,16 +69,6 @@ dba_suspect_find_table (const DbaSuspect *self, const DbaQuerySource *source)
   return written != NULL ? dba_catalog_find_table (self->catalog, written, NULL) : NULL;
 }
 
-const DbaTableColumn *
-dba_suspect_find_column (const DbaTable *table, const char *name)
-{
-  for (guint i = 0; i < table->columns->len; i++)
-    if (g_ascii_strcasecmp (((DbaTableColumn *) table->columns->pdata[i])->name, name) == 0)
-      return table->columns->pdata[i];
-
-  return NULL;
-}
-
 GPtrArray *
 dba_suspect_list_tables (const DbaSuspect *self, guint index, const char *qualifier)
 {
@@ -132,7 +122,7 @@ dba_suspect_find_compared (const DbaSuspect *self, guint index, const DbaTable *
   const DbaTableColumn *column = NULL;
 
   for (guint i = 0; owners != NULL && i < owners->len && column == NULL; i++)
-    column = dba_suspect_find_column (*table = owners->pdata[i], name);
+    column = dba_table_get_column (*table = owners->pdata[i], name);
 
   return column;
 }

@@ -29,9 +29,6 @@ char *dba_suspect_dup_literal (const DbaSuspect *self, guint index);
 /* NULL for a subquery, a WITH query and a table that is not there. */
 const DbaTable *dba_suspect_find_table (const DbaSuspect *self, const DbaQuerySource *source);
 
-/* In any case. */
-const DbaTableColumn *dba_suspect_find_column (const DbaTable *table, const char *name);
-
 /* The tables that the query at @index reads; with a @qualifier, only the one that goes by it. */
 GPtrArray *dba_suspect_list_tables (const DbaSuspect *self, guint index, const char *qualifier);
 

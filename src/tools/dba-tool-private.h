@@ -5,6 +5,9 @@
 /* The most text that one result may give the model. */
 gsize dba_tool_context_get_max_bytes (const DbaToolContext *context);
 
+/* A request for @sql, which may be NULL, under the context's limits and with its approver. */
+DbaGuardRequest dba_tool_context_make_request (const DbaToolContext *context, const char *sql);
+
 /* The tool's JSON schema. @databases, which may be NULL, are the names that it may choose among. */
 JsonObject *dba_tool_build_schema (const DbaTool *tool, const char *const *databases);
 

@@ -41,7 +41,7 @@ static gboolean
 is_permitted (DbaGuard *guard, DbaAccess access)
 {
   g_autoptr (DbaPolicy) policy = dba_guard_dup_policy (guard);
-  const DbaEngine *engine = dba_connection_get_engine (dba_guard_get_connection (guard));
+  const DbaEngine *engine = dba_guard_get_engine (guard);
 
   if (access == DBA_ACCESS_DDL)
     return policy->allow_ddl == DBA_DDL_DRY_RUN
@@ -137,6 +137,18 @@ choose_tool (const DbaToolContext *context, const char *name, GError **error)
   return NULL;
 }
 
+DbaGuardRequest
+dba_tool_context_make_request (const DbaToolContext *context, const char *sql)
+{
+  return (DbaGuardRequest){
+    .sql = sql,
+    .data_limit = context->data_limit,
+    .max_rows = context->max_rows,
+    .approver = context->approver,
+    .timeout_ms = context->timeout_ms,
+  };
+}
+
 static DbaGuard *
 choose_database (const DbaToolContext *context, const char *name, GError **error)
 {
@@ -201,8 +213,7 @@ invoke (DbaInvocation *call, const char *name, const char *text, GString *ignore
     return FALSE;
 
   call->result->database = g_strdup (dba_guard_get_name (call->guard));
-  call->result->driver =
-      g_strdup (dba_connection_get_engine (dba_guard_get_connection (call->guard))->id);
+  call->result->driver = g_strdup (dba_guard_get_engine (call->guard)->id);
 
   if (tool->access == DBA_ACCESS_SYSTEM_WRITE && !is_permitted (call->guard, tool->access))
     {

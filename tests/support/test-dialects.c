@@ -1,32 +1,27 @@
 #include "support/test-dialects.h"
 
 #include "base/dba-error.h"
-#include "engines/bigquery/dba-bigquery-statements.h"
-#include "engines/clickhouse/dba-clickhouse-statements.h"
+#include "engines/bigquery/dba-bigquery.h"
+#include "engines/clickhouse/dba-clickhouse.h"
 #include "engines/dba-engines.h"
-#include "engines/duckdb/dba-duckdb-statements.h"
-#include "engines/odbc/dba-odbc-statements.h"
-#include "engines/oracle/dba-oracle-statements.h"
-#include "engines/sqlserver/dba-sqlserver-statements.h"
+#include "engines/duckdb/dba-duckdb.h"
+#include "engines/odbc/dba-odbc-sources.h"
+#include "engines/oracle/dba-oracle.h"
+#include "engines/sqlserver/dba-sqlserver.h"
 
 static DbaRelation *describe (DbaAnalysis *analysis, const char *schema, const char *name,
                               GError **error);
 
 #define SUBJECT(name, language, list)                                                              \
   {                                                                                                \
-    { .id = #name,                                                                                 \
-      .dialect = &(language),                                                                      \
-      .analyzer = &(const DbaAnalyzer){ .parse = dba_##name##_parse,                               \
-                                        .describe = describe,                                      \
-                                        .catalogs = (list) } },                                    \
-        dba_##name##_parse_view                                                                    \
+    .id = #name, .dialect = &(language), .analyzer = &(const DbaAnalyzer)                          \
+    {                                                                                              \
+      .parse = dba_statements_parse, .rules = &dba_##name##_rules, .describe = describe,           \
+      .catalogs = (list)                                                                           \
+    }                                                                                              \
   }
 
-static const struct Subject
-{
-  DbaEngine engine;
-  DbaNode *(*parse_view) (const char *definition, GError **error);
-} subjects[] = {
+static const DbaEngine subjects[] = {
   SUBJECT (duckdb, dba_dialect_duckdb, "guard/mysql-catalogs.txt"),
   SUBJECT (clickhouse, dba_dialect_clickhouse, "guard/mysql-catalogs.txt"),
   SUBJECT (bigquery, dba_dialect_bigquery, "guard/mysql-catalogs.txt"),
@@ -52,11 +47,11 @@ static const struct
   { "sys", "columns", "object_id name" },
 };
 
-static const struct Subject *
+static const DbaEngine *
 find_subject (const char *id)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (subjects); i++)
-    if (g_str_equal (subjects[i].engine.id, id))
+    if (g_str_equal (subjects[i].id, id))
       return &subjects[i];
 
   g_assert_not_reached ();
@@ -107,7 +102,7 @@ is_in_scope (const char *schema, const char *name, gboolean is_default, gpointer
 DbaAnalysis *
 dba_test_analyze (const char *id, DbaIntent intent, const char *sql, GError **error)
 {
-  const DbaEngine *engine = &find_subject (id)->engine;
+  const DbaEngine *engine = find_subject (id);
   g_autoptr (DbaTokens) tokens = dba_tokens_new (engine->dialect, sql, error);
   g_autoptr (DbaAnalysis) analysis = dba_analysis_new (engine, intent);
 
@@ -122,7 +117,7 @@ dba_test_analyze (const char *id, DbaIntent intent, const char *sql, GError **er
 DbaNode *
 dba_test_parse_view (const char *id, const char *definition, GError **error)
 {
-  return find_subject (id)->parse_view (definition, error);
+  return dba_statements_parse_view (find_subject (id)->analyzer->rules, definition, error);
 }
 
 const DbaDialect *
@@ -132,5 +127,5 @@ dba_test_get_dialect (const char *id)
     if (g_str_equal ((*engine)->id, id))
       return (*engine)->dialect;
 
-  return find_subject (id)->engine.dialect;
+  return find_subject (id)->dialect;
 }

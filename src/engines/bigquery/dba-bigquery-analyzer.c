@@ -1,7 +1,6 @@
 #include "db/dba-analyzer.h"
 
 #include "base/dba-error.h"
-#include "engines/bigquery/dba-bigquery-statements.h"
 #include "engines/bigquery/dba-bigquery.h"
 #include "sql/dba-quote.h"
 
@@ -87,7 +86,7 @@ follow_view (DbaRelation *relation, DbaJsonSpan json)
   relation->is_view = g_str_has_suffix (type ?: "", "VIEW");
   if (query != NULL
       && !dba_json_span_equals (dba_json_span_find (json, "view", "useLegacySql", NULL), "true"))
-    relation->definition = dba_bigquery_parse_view (query, NULL);
+    relation->definition = dba_statements_parse_view (&dba_bigquery_rules, query, NULL);
   if (relation->definition != NULL && strchr (relation->schema, '.') != NULL
       && depends_on_project (relation->definition))
     g_clear_pointer (&relation->definition, dba_node_free);
@@ -307,7 +306,8 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
 }
 
 const DbaAnalyzer dba_bigquery_analyzer = {
-  .parse = dba_bigquery_parse,
+  .parse = dba_statements_parse,
+  .rules = &dba_bigquery_rules,
   .describe = describe,
   .confirm = confirm,
   .error_is_plain = error_is_plain,

@@ -1,6 +1,7 @@
-#include "engines/bigquery/dba-bigquery-statements.h"
+/* What the guard lets through in GoogleSQL. */
 
 #include "db/dba-statements.h"
+#include "engines/bigquery/dba-bigquery.h"
 
 #define FUNCTIONS "guard/bigquery-functions.txt"
 
@@ -26,7 +27,7 @@ classify (DbaNode *call)
                                                      : NULL;
 }
 
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_bigquery_rules = {
   .dialect = &dba_dialect_bigquery,
   .grammar = &grammar,
   .functions = FUNCTIONS,
@@ -34,15 +35,3 @@ static const DbaStatementRules rules = {
       (const char *const[]){ "| > CALL", "| > EXPORT", "| > INSERT", "| > CREATE", NULL },
   .classify = classify,
 };
-
-DbaNode *
-dba_bigquery_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_bigquery_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
-}

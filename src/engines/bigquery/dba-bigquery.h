@@ -1,11 +1,14 @@
 #pragma once
 
 #include "base/dba-json-span.h"
+#include "db/dba-statements.h"
 #include "db/dba-web.h"
 
 #include <json-glib/json-glib.h>
 
 #define DBA_BIGQUERY_DEFAULT_CAP "10 GB"
+
+extern const DbaStatementRules dba_bigquery_rules;
 
 /* dba-bigquery-address.c */
 

@@ -4,7 +4,6 @@
 #include "db/dba-analyzer.h"
 
 #include "base/dba-error.h"
-#include "engines/clickhouse/dba-clickhouse-statements.h"
 #include "engines/clickhouse/dba-clickhouse.h"
 #include "sql/dba-quote.h"
 
@@ -208,7 +207,7 @@ follow (DbaAnalysis *analysis, DbaRelation *relation, char **row, GError **error
     return followed;
 
   relation->is_view = TRUE;
-  relation->definition = dba_clickhouse_parse_view (sql->str, error);
+  relation->definition = dba_statements_parse_view (&dba_clickhouse_rules, sql->str, error);
   return relation->definition != NULL;
 }
 
@@ -294,7 +293,8 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
 }
 
 const DbaAnalyzer dba_clickhouse_analyzer = {
-  .parse = dba_clickhouse_parse,
+  .parse = dba_statements_parse,
+  .rules = &dba_clickhouse_rules,
   .describe = describe,
   .error_is_plain = error_is_plain,
   .folds_subqueries = TRUE,

@@ -1,6 +1,7 @@
-#include "engines/clickhouse/dba-clickhouse-statements.h"
+/* What the guard lets through in ClickHouse. */
 
 #include "db/dba-statements.h"
+#include "engines/clickhouse/dba-clickhouse.h"
 
 #include <string.h>
 
@@ -125,7 +126,7 @@ classify (DbaNode *call)
   return NULL;
 }
 
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_clickhouse_rules = {
   .dialect = &dba_dialect_clickhouse,
   .grammar = &grammar,
   .functions = FUNCTIONS,
@@ -149,7 +150,8 @@ parse_explain (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
          && dba_tokens_get (tokens, at + 2)->kind == DBA_TOKEN_NUMBER)
     at += 3 + dba_tokens_are (tokens, at + 3, ",");
 
-  return dba_statements_parse_plan (&rules, analysis, tokens, at, DBA_NODE_SHOWS_VALUES, error);
+  return dba_statements_parse_plan (&dba_clickhouse_rules, analysis, tokens, at,
+                                    DBA_NODE_SHOWS_VALUES, error);
 }
 
 /* SHOW CREATE is left to people: the arguments of a table's engine may hold a password. */
@@ -181,19 +183,8 @@ parse_report (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
 
   /* A type may be made from a value. */
   if (dba_tokens_are (tokens, at, "( SELECT WITH"))
-    return dba_statements_parse_plan (&rules, analysis, tokens, at, DBA_NODE_SHOWS_VALUES, error);
+    return dba_statements_parse_plan (&dba_clickhouse_rules, analysis, tokens, at,
+                                      DBA_NODE_SHOWS_VALUES, error);
 
-  return dba_statements_parse_description (&rules, tokens, at, error);
-}
-
-DbaNode *
-dba_clickhouse_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_clickhouse_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
+  return dba_statements_parse_description (&dba_clickhouse_rules, tokens, at, error);
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "db/dba-statements.h"
 #include "db/dba-web.h"
 
 /* What holds of every server from 21 on is left out for older ones, such as Debian's 18.16. */
 #define DBA_CLICKHOUSE_MODERN 21
 
 extern const DbaDriver dba_clickhouse_driver;
+extern const DbaStatementRules dba_clickhouse_rules;
 
 /* The first number of the server's version. */
 guint dba_clickhouse_get_version (DbaSession *session);

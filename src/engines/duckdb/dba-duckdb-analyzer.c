@@ -3,7 +3,6 @@
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "engines/duckdb/dba-duckdb-errors.h"
-#include "engines/duckdb/dba-duckdb-statements.h"
 #include "engines/duckdb/dba-duckdb.h"
 #include "sql/dba-quote.h"
 
@@ -66,7 +65,7 @@ parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
   if (analysis->intent != DBA_INTENT_OWN_READ && !check_macros (analysis, tokens, error))
     return NULL;
 
-  return dba_duckdb_parse (analysis, tokens, error);
+  return dba_statements_parse (analysis, tokens, error);
 }
 
 static gboolean
@@ -140,7 +139,7 @@ read_view (DbaAnalysis *analysis, DbaRelation *view, const char *sql, GError **e
 
   view->is_view = TRUE;
   if (check_macros (analysis, tokens, &cause)
-      && (view->definition = dba_duckdb_parse_view (sql, &cause)) != NULL
+      && (view->definition = dba_statements_parse_view (&dba_duckdb_rules, sql, &cause)) != NULL
       && (view->is_default || qualify_tables (analysis, view, &cause)))
     return TRUE;
 
@@ -216,6 +215,7 @@ error_is_plain (const GError *error)
 
 const DbaAnalyzer dba_duckdb_analyzer = {
   .parse = parse,
+  .rules = &dba_duckdb_rules,
   .describe = describe,
   .confirm = confirm,
   .error_is_plain = error_is_plain,

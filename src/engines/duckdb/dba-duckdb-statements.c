@@ -1,6 +1,7 @@
-#include "engines/duckdb/dba-duckdb-statements.h"
+/* What the guard lets through in DuckDB. */
 
 #include "db/dba-statements.h"
+#include "engines/duckdb/dba-duckdb.h"
 
 static DbaNode *parse_report (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error);
 
@@ -22,7 +23,7 @@ static const DbaGrammar grammar = {
   .current_schema = "current_schema",
 };
 
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_duckdb_rules = {
   .dialect = &dba_dialect_duckdb,
   .grammar = &grammar,
   .functions = "guard/duckdb-functions.txt",
@@ -45,7 +46,8 @@ parse_explain (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
   else if (dba_tokens_are (tokens, 1, "ANALYZE ANALYSE"))
     at = 2;
 
-  return dba_statements_parse_plan (&rules, analysis, tokens, at, DBA_NODE_SHOWS_VALUES, error);
+  return dba_statements_parse_plan (&dba_duckdb_rules, analysis, tokens, at, DBA_NODE_SHOWS_VALUES,
+                                    error);
 }
 
 /* Each row gives a column's least and greatest value. */
@@ -55,9 +57,9 @@ parse_summary (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
   g_autoptr (DbaNode) root = NULL;
   DbaNode *source = NULL;
 
-  if (dba_statements_sees_query (&rules, tokens, 1))
+  if (dba_statements_sees_query (&dba_duckdb_rules, tokens, 1))
     {
-      root = dba_statements_parse_plan (&rules, analysis, tokens, 1, 0, error);
+      root = dba_statements_parse_plan (&dba_duckdb_rules, analysis, tokens, 1, 0, error);
       if (root != NULL)
         root->kind = DBA_NODE_QUERY;
     }
@@ -98,7 +100,8 @@ parse_pragma (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
 
   name = dba_token_dup_name (argument, tokens->dialect);
   table = dba_tokens_new (tokens->dialect, name, error);
-  return table != NULL ? dba_statements_parse_description (&rules, table, 0, error) : NULL;
+  return table != NULL ? dba_statements_parse_description (&dba_duckdb_rules, table, 0, error)
+                       : NULL;
 }
 
 static DbaNode *
@@ -112,24 +115,12 @@ parse_report (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
     return dba_node_new (DBA_NODE_REPORT);
   if (dba_tokens_are (tokens, 0, "SUMMARIZE"))
     return parse_summary (analysis, tokens, error);
-  if (dba_statements_sees_query (&rules, tokens, 1))
-    return dba_statements_parse_plan (&rules, analysis, tokens, 1, 0, error);
+  if (dba_statements_sees_query (&dba_duckdb_rules, tokens, 1))
+    return dba_statements_parse_plan (&dba_duckdb_rules, analysis, tokens, 1, 0, error);
   if (tokens->length == 1
       || (tokens->length <= 3 && dba_tokens_are (tokens, tokens->length - 1, "TABLES DATABASES")
           && !dba_tokens_are (tokens, 1, "(")))
     return dba_statements_new_listing (tokens);
 
-  return dba_statements_parse_description (&rules, tokens, 1, error);
-}
-
-DbaNode *
-dba_duckdb_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_duckdb_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
+  return dba_statements_parse_description (&dba_duckdb_rules, tokens, 1, error);
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "db/dba-driver.h"
+#include "db/dba-statements.h"
 #include "engines/duckdb/dba-duckdb-file.h"
 
 extern const DbaDriver dba_duckdb_driver;
+extern const DbaStatementRules dba_duckdb_rules;
 
 DbaDuckdbFile *dba_duckdb_get_file (DbaSession *session);
 

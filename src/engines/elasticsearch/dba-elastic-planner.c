@@ -86,19 +86,6 @@ read_explanations (DbaPlan *plan, DbaPlanNode *root, const DbaElasticRequest *re
 }
 
 static void
-set_time (DbaPlanNode *node, double total_ms)
-{
-  double children_ms = 0;
-
-  for (guint i = 0; i < node->children->len; i++)
-    children_ms += ((DbaPlanNode *) node->children->pdata[i])->total_ms;
-
-  node->loops = 1;
-  node->total_ms = isnan (total_ms) ? children_ms : total_ms;
-  node->self_ms = MAX (node->total_ms - children_ms, 0);
-}
-
-static void
 read_step (DbaPlan *plan, DbaPlanNode *parent, DbaPlanKind kind, DbaJsonSpan step)
 {
   g_autofree char *type = dba_json_span_dup_text (dba_json_span_get (step, "type"));
@@ -121,7 +108,7 @@ read_step (DbaPlan *plan, DbaPlanNode *parent, DbaPlanKind kind, DbaJsonSpan ste
   for (DbaJsonSpan child = { 0 }; dba_json_span_next (children, NULL, &child);)
     read_step (plan, node, kind, child);
 
-  set_time (node, dba_json_span_get_double (dba_json_span_get (step, "time_in_nanos"), 0) / 1e6);
+  node->total_ms = dba_json_span_get_double (dba_json_span_get (step, "time_in_nanos"), 0) / 1e6;
 }
 
 /* Elasticsearch gives the fetch as one step, and OpenSearch as a list. */
@@ -151,7 +138,6 @@ read_shard (DbaPlan *plan, DbaPlanNode *root, const DbaElasticRequest *request, 
     read_steps (plan, node, DBA_PLAN_OTHER, dba_json_span_get (search, "query"));
   read_steps (plan, node, DBA_PLAN_AGGREGATE, dba_json_span_get (shard, "aggregations"));
   read_steps (plan, node, DBA_PLAN_OTHER, dba_json_span_get (shard, "fetch"));
-  set_time (node, NAN);
 }
 
 static void
@@ -167,7 +153,7 @@ read_profile (DbaPlan *plan, DbaPlanNode *root, const DbaElasticRequest *request
   plan->execution_ms = dba_json_span_get_double (dba_json_span_get (answer, "took"), NAN);
   plan->rows = root->rows =
       dba_json_span_get_double (dba_json_span_find (answer, "hits", "total", "value", NULL), NAN);
-  set_time (root, plan->execution_ms);
+  root->total_ms = plan->execution_ms;
   plan->raw = dup_compact (dba_json_span_get (answer, "profile"));
 }
 
@@ -228,7 +214,12 @@ explain (DbaSession *session, const DbaStatement *statement, gboolean analyze,
   else
     plan->raw = dup_compact (reply->json);
 
-  return dba_plan_arrange (plan, error) ? g_steal_pointer (&plan) : NULL;
+  if (!dba_plan_arrange (plan, error))
+    return NULL;
+  if (analyze)
+    dba_plan_share_time (plan);
+
+  return g_steal_pointer (&plan);
 }
 
 const DbaPlanner dba_elastic_planner = { .explain = explain };

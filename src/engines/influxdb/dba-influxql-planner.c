@@ -54,10 +54,7 @@ read_figure (DbaPlan *plan, DbaPlanNode *node, const char *name, const char *val
   else if (node->parent == NULL && g_str_equal (name, "execution_time"))
     plan->execution_ms = dba_go_duration_to_ms (value);
   else if (g_str_equal (name, "total_time") || g_str_equal (name, "planning_time"))
-    {
-      node->total_ms = dba_go_duration_to_ms (value);
-      node->loops = 1;
-    }
+    node->total_ms = dba_go_duration_to_ms (value);
   else if (g_str_equal (name, "measurement") && node->relation == NULL)
     {
       node->relation = g_strdup (value);
@@ -95,21 +92,6 @@ read_tree (DbaPlan *plan, DbaPlanNode *root, char **lines)
     }
 }
 
-/* Returns: the time of the steps that have one, from @node down. */
-static double
-share_time (DbaPlanNode *node)
-{
-  double below = 0;
-
-  for (guint i = 0; i < node->children->len; i++)
-    below += share_time (node->children->pdata[i]);
-
-  node->total_ms = isnan (node->total_ms) ? below : node->total_ms;
-  node->self_ms = MAX (node->total_ms - below, 0);
-  node->loops = 1;
-  return node->total_ms;
-}
-
 static DbaPlan *
 read_rows (DbaResult *rows, GError **error)
 {
@@ -129,10 +111,12 @@ read_rows (DbaResult *rows, GError **error)
   plan->raw = g_strdup (text->str);
   plan->analyzed = g_str_has_prefix (text->str, ".\n");
   (plan->analyzed ? read_tree : read_estimate) (plan, root, lines);
+  if (!dba_plan_arrange (plan, error))
+    return NULL;
   if (plan->analyzed)
-    share_time (root);
+    dba_plan_share_time (plan);
 
-  return dba_plan_arrange (plan, error) ? g_steal_pointer (&plan) : NULL;
+  return g_steal_pointer (&plan);
 }
 
 const DbaPlanner dba_influxql_planner = { .get_prefix = get_prefix, .read_rows = read_rows };

@@ -1,6 +1,7 @@
 #include "engines/mysql/dba-mysql-statements.h"
 
 #include "base/dba-error.h"
+#include "db/dba-statements.h"
 #include "sql/dba-parser.h"
 
 #include <glib/gi18n.h>
@@ -191,21 +192,12 @@ starts_query (const DbaTokens *tokens, guint at)
 }
 
 static DbaNode *
-refuse_verb (DbaAnalysis *analysis, const DbaTokens *tokens, guint verb, GError **error)
-{
-  g_autofree char *what = dba_tokens_dup_text (tokens, verb, verb + 1);
-
-  dba_analysis_refuse_statement (analysis, what, error);
-  return NULL;
-}
-
-static DbaNode *
 parse_query (DbaAnalysis *analysis, const DbaTokens *tokens, guint at, GError **error)
 {
   guint verb = dba_tokens_find_verb (tokens, at);
 
   if (!starts_query (tokens, verb))
-    return refuse_verb (analysis, tokens, verb, error);
+    return dba_statements_refuse (analysis, tokens, verb, verb + 1, error);
 
   return dba_parse_query (&grammar, tokens, at, error);
 }
@@ -237,7 +229,7 @@ parse_explain (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
     }
 
   if (dba_tokens_are (tokens, 0, "ANALYZE") && !starts_query (tokens, at))
-    return refuse_verb (analysis, tokens, 0, error);
+    return dba_statements_refuse (analysis, tokens, 0, 1, error);
   query = parse_query (analysis, tokens, at, error);
   if (query == NULL)
     return NULL;
@@ -254,7 +246,7 @@ parse_statement (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
   if (analysis->intent == DBA_INTENT_WRITE)
     return dba_tokens_are (tokens, verb, "INSERT UPDATE DELETE")
                ? dba_parse_write (&grammar, tokens, error)
-               : refuse_verb (analysis, tokens, verb, error);
+               : dba_statements_refuse (analysis, tokens, verb, verb + 1, error);
   if (dba_tokens_are (tokens, 0, "SHOW"))
     return parse_show (analysis, tokens, error);
   if (dba_tokens_are (tokens, 0, "EXPLAIN DESCRIBE DESC ANALYZE"))

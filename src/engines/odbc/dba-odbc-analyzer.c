@@ -6,7 +6,6 @@
 #include "base/dba-error.h"
 #include "engines/odbc/dba-odbc-private.h"
 #include "engines/odbc/dba-odbc-relations.h"
-#include "engines/odbc/dba-odbc-statements.h"
 
 #include <glib/gi18n.h>
 
@@ -212,7 +211,8 @@ read_view (DbaAnalysis *analysis, DbaRelation *view, GError **error)
   g_autoptr (GError) ignored = NULL;
 
   if (rows != NULL && rows->len > 0)
-    view->definition = dba_odbc_parse_view (((char **) rows->pdata[0])[0], &ignored);
+    view->definition =
+        dba_statements_parse_view (&dba_odbc_rules, ((char **) rows->pdata[0])[0], &ignored);
   if (view->definition == NULL)
     dba_odbc_mark_opaque (view);
 
@@ -251,7 +251,8 @@ error_is_plain (const GError *error)
 }
 
 const DbaAnalyzer dba_odbc_analyzer = {
-  .parse = dba_odbc_parse,
+  .parse = dba_statements_parse,
+  .rules = &dba_odbc_rules,
   .describe = describe,
   .error_is_plain = error_is_plain,
   .compile = dba_odbc_compile,

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "db/dba-statements.h"
 #include "engines/odbc/dba-odbc.h"
 
 /* The engine for a data source that odbc.ini defines. */
 
 extern const DbaDriver dba_odbc_driver;
+extern const DbaStatementRules dba_odbc_rules;
 extern const DbaAnalyzer dba_odbc_analyzer;
 
 /* dba-odbc-catalog.c */

@@ -1,6 +1,7 @@
-#include "engines/odbc/dba-odbc-statements.h"
+/* What the guard lets through in standard SQL. */
 
 #include "db/dba-statements.h"
+#include "engines/odbc/dba-odbc-sources.h"
 
 #include <string.h>
 
@@ -53,7 +54,7 @@ is_ambiguous (const DbaToken *token, const DbaToken *previous)
     }
 }
 
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_odbc_rules = {
   .dialect = &dba_dialect_standard,
   .grammar = &grammar,
   .functions = "guard/odbc-functions.txt",
@@ -64,15 +65,3 @@ static const DbaStatementRules rules = {
                                             "WITH FUNCTION", "{ CALL", "END CONVERSATION", NULL },
   .is_ambiguous = is_ambiguous,
 };
-
-DbaNode *
-dba_odbc_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_odbc_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
-}

@@ -112,3 +112,11 @@ void dba_odbc_restore (DbaSession *session, const char *sql);
 gboolean dba_odbc_compile (DbaSession *session, const DbaStatement *statement,
                            GCancellable *cancellable, GError **error);
 gboolean dba_odbc_load (DbaLoad *load, GError **error);
+
+/* What begins a statement in T-SQL, or reaches out of the server or takes a lock within one. */
+#define DBA_TSQL_STATEMENT_WORDS                                                                   \
+  "ADD ALTER BACKUP BEGIN BULK CHECKPOINT COMMIT CREATE DBCC DEALLOCATE DECLARE DELETE DENY DROP " \
+  "DUMP EXEC EXECUTE GOTO GRANT HOLDLOCK INSERT INTO KILL LINENO MERGE OPENDATASOURCE OPENQUERY "  \
+  "OPENROWSET PRINT RAISERROR READTEXT RECONFIGURE RESTORE REVERT REVOKE ROLLBACK SAVE SET "       \
+  "SETUSER SHUTDOWN TABLOCKX TRIGGER TRUNCATE UPDATE UPDATETEXT UPDLOCK USE WAITFOR WRITETEXT "    \
+  "XLOCK"

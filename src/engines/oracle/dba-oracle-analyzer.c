@@ -3,7 +3,6 @@
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "engines/odbc/dba-odbc-relations.h"
-#include "engines/oracle/dba-oracle-statements.h"
 
 #include <glib/gi18n.h>
 
@@ -107,7 +106,7 @@ read_view (DbaAnalysis *analysis, DbaRelation *view, const char *type, GError **
       return rows != NULL;
     }
 
-  view->definition = dba_oracle_parse_view (row[1], error);
+  view->definition = dba_statements_parse_view (&dba_oracle_rules, row[1], error);
   return view->definition != NULL
          && dba_odbc_qualify_view (analysis, view, has_object, "PUBLIC", error);
 }
@@ -179,7 +178,8 @@ append_grants (GString *sql, DbaCatalog *catalog, const char *database, gboolean
 }
 
 const DbaAnalyzer dba_oracle_analyzer = {
-  .parse = dba_oracle_parse,
+  .parse = dba_statements_parse,
+  .rules = &dba_oracle_rules,
   .describe = describe,
   .error_is_plain = error_is_plain,
   .compile = compile,

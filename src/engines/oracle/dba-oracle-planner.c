@@ -124,23 +124,6 @@ read_step (DbaPlan *plan, char **row)
   return node;
 }
 
-/* A cost includes the children's. Some steps have none of their own, and pass those on. */
-static void
-share_costs (DbaPlan *plan)
-{
-  for (guint i = plan->nodes->len; i-- > 0;)
-    {
-      DbaPlanNode *node = plan->nodes->pdata[i];
-      double below = 0;
-
-      for (guint j = 0; j < node->children->len; j++)
-        below += ((DbaPlanNode *) node->children->pdata[j])->total_cost;
-      if (isnan (node->total_cost))
-        node->total_cost = below;
-      node->self_cost = MAX (node->total_cost - below, 0);
-    }
-}
-
 DbaPlan *
 dba_oracle_read_plan (GPtrArray *rows, GError **error)
 {
@@ -166,7 +149,7 @@ dba_oracle_read_plan (GPtrArray *rows, GError **error)
   if (!is_whole || !dba_plan_arrange (plan, error))
     return NULL;
 
-  share_costs (plan);
+  dba_plan_share_out (plan, offsetof (DbaPlanNode, total_cost), offsetof (DbaPlanNode, self_cost));
   return g_steal_pointer (&plan);
 }
 

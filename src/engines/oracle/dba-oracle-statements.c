@@ -1,6 +1,7 @@
-#include "engines/oracle/dba-oracle-statements.h"
+/* What the guard lets through in Oracle. */
 
 #include "db/dba-statements.h"
+#include "engines/oracle/dba-oracle.h"
 
 /* A function needs no parentheses, so a name must be known for a column. */
 static const DbaGrammar grammar = {
@@ -17,7 +18,7 @@ static const DbaGrammar grammar = {
                "CONNECT_BY_ISLEAF CONNECT_BY_ISCYCLE ORA_ROWSCN COLUMN_VALUE",
 };
 
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_oracle_rules = {
   .dialect = &dba_dialect_oracle,
   .grammar = &grammar,
   .functions = "guard/oracle-functions.txt",
@@ -26,15 +27,3 @@ static const DbaStatementRules rules = {
   .refused_phrases = (const char *const[]){ "FOR UPDATE", ". NEXTVAL", ". \"NEXTVAL\"",
                                             "WITH FUNCTION", "WITH PROCEDURE", "{ CALL", NULL },
 };
-
-DbaNode *
-dba_oracle_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_oracle_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
-}

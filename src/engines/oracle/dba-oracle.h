@@ -2,11 +2,13 @@
 
 #include "db/dba-doctor.h"
 #include "db/dba-planner.h"
+#include "db/dba-statements.h"
 #include "engines/odbc/dba-odbc.h"
 
 #define DBA_ORACLE_READ_ONLY "SET TRANSACTION READ ONLY"
 
 extern const DbaDriver dba_oracle_driver;
+extern const DbaStatementRules dba_oracle_rules;
 extern const DbaAnalyzer dba_oracle_analyzer;
 extern const DbaPlanner dba_oracle_planner;
 extern const DbaDoctor dba_oracle_doctor;

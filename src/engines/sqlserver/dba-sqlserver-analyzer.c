@@ -3,7 +3,6 @@
 #include "base/dba-error.h"
 #include "base/dba-files.h"
 #include "engines/odbc/dba-odbc-relations.h"
-#include "engines/sqlserver/dba-sqlserver-statements.h"
 #include "sql/dba-quote.h"
 
 #include <glib/gi18n.h>
@@ -94,7 +93,7 @@ read_view (DbaAnalysis *analysis, DbaRelation *view, const char *text, GError **
       return TRUE;
     }
 
-  view->definition = dba_sqlserver_parse_view (text, error);
+  view->definition = dba_statements_parse_view (&dba_sqlserver_rules, text, error);
   return view->definition != NULL
          && dba_odbc_qualify_view (analysis, view, has_object, "dbo", error);
 }
@@ -201,7 +200,8 @@ build_call (const DbaRoutine *procedure, const char *const *names, const char *c
 }
 
 const DbaAnalyzer dba_sqlserver_analyzer = {
-  .parse = dba_sqlserver_parse,
+  .parse = dba_statements_parse,
+  .rules = &dba_sqlserver_rules,
   .describe = describe,
   .error_is_plain = error_is_plain,
   .compile = compile,

@@ -1,7 +1,8 @@
-#include "engines/sqlserver/dba-sqlserver-statements.h"
+/* What the guard lets through in T-SQL. */
 
 #include "db/dba-statements.h"
-#include "engines/odbc/dba-odbc-statements.h"
+#include "engines/odbc/dba-odbc.h"
+#include "engines/sqlserver/dba-sqlserver.h"
 
 static const DbaGrammar grammar = {
   .strict = TRUE,
@@ -33,7 +34,7 @@ is_ambiguous (const DbaToken *token, const DbaToken *previous)
 
 /* A statement needs no semicolon before it, so every word that can begin one is refused wherever it
  * stands. Those that are not reserved, such as THROW and RECEIVE, do need one. */
-static const DbaStatementRules rules = {
+const DbaStatementRules dba_sqlserver_rules = {
   .dialect = &dba_dialect_tsql,
   .grammar = &grammar,
   .functions = "guard/sqlserver-functions.txt",
@@ -42,15 +43,3 @@ static const DbaStatementRules rules = {
   .refused_phrases = (const char *const[]){ "NEXT VALUE FOR", "END CONVERSATION", NULL },
   .is_ambiguous = is_ambiguous,
 };
-
-DbaNode *
-dba_sqlserver_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error)
-{
-  return dba_statements_parse (&rules, analysis, tokens, error);
-}
-
-DbaNode *
-dba_sqlserver_parse_view (const char *definition, GError **error)
-{
-  return dba_statements_parse_view (&rules, definition, error);
-}

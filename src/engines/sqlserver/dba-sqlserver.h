@@ -3,9 +3,11 @@
 #include "db/dba-archiver.h"
 #include "db/dba-doctor.h"
 #include "db/dba-planner.h"
+#include "db/dba-statements.h"
 #include "engines/odbc/dba-odbc.h"
 
 extern const DbaDriver dba_sqlserver_driver;
+extern const DbaStatementRules dba_sqlserver_rules;
 extern const DbaAnalyzer dba_sqlserver_analyzer;
 extern const DbaPlanner dba_sqlserver_planner;
 extern const DbaDoctor dba_sqlserver_doctor;

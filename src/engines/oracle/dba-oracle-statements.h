@@ -1,9 +1,0 @@
-#pragma once
-
-#include "db/dba-analyzer.h"
-
-/* What the guard lets through in Oracle. */
-DbaNode *dba_oracle_parse (DbaAnalysis *analysis, const DbaTokens *tokens, GError **error);
-
-/* The QUERY of a view, from its CREATE statement or from the query alone. */
-DbaNode *dba_oracle_parse_view (const char *definition, GError **error);
