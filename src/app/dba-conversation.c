@@ -286,7 +286,7 @@ report (const DbaTurn *turn, const char *status)
 static DbaReach *
 load_reach (DbaConversation *self, const DbaTurn *turn, GCancellable *cancellable)
 {
-  DbaReach *reach = dba_core_load_reach (self->core, cancellable);
+  DbaReach *reach = dba_core_load_reach (self->core);
 
   if (!dba_settings_get_boolean (dba_core_get_settings (self->core), "safety.allow_mcp"))
     return reach;

@@ -132,7 +132,7 @@ list_skill_paths (const DbaSkills *skills)
 }
 
 DbaReach *
-dba_core_load_reach (DbaCore *self, GCancellable *cancellable)
+dba_core_load_reach (DbaCore *self)
 {
   DbaSettings *settings = dba_core_get_settings (self);
   DbaReach *reach = g_new0 (DbaReach, 1);

@@ -101,7 +101,7 @@ call_tool (DbaCli *self)
     return dba_tool_result_new_failure (error);
 
   dba_core_get_limits (self->core, &limits);
-  reach = dba_core_load_reach (self->core, self->cancellable);
+  reach = dba_core_load_reach (self->core);
   if (g_str_has_prefix (self->operands[0], DBA_MCP_PREFIX))
     reach->mcp = dba_core_open_mcp (self->core, self->cancellable);
   context = (DbaToolContext){

@@ -1,12 +1,6 @@
 #pragma once
 
-#include "db/dba-engine.h"
-
-static inline gboolean
-dba_url_forms_is_trusting (const DbaEngine *engine)
-{
-  return engine->ssl_only_encrypts;
-}
+#include <glib.h>
 
 /* For reading a URL, and for an engine's rewrite_url(). */
 

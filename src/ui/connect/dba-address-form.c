@@ -3,7 +3,6 @@
 #include "base/dba-error.h"
 #include "db/dba-form-fields.h"
 #include "engines/dba-engines.h"
-#include "engines/dba-url-forms.h"
 #include "ui/common/dba-widgets.h"
 #include "ui/connect/dba-form-row.h"
 #include "ui/connect/dba-option-rows.h"
@@ -71,7 +70,7 @@ get_usual_tls_mode (const DbaEngine *engine)
   if (field != NULL && field->fallback != NULL)
     return field->fallback;
 
-  return dba_url_forms_is_trusting (engine) ? "prefer" : "disable";
+  return engine->ssl_only_encrypts ? "prefer" : "disable";
 }
 
 static const char *
@@ -123,7 +122,7 @@ arrange (DbaAddressForm *self)
   dba_form_row_set_extensions (self->file_row, engine->extensions);
 
   arrange_row (self, self->host_row, "host",
-               dba_url_forms_is_trusting (engine) ? _ ("Host or Socket") : _ ("Host"));
+               engine->ssl_only_encrypts ? _ ("Host or Socket") : _ ("Host"));
   arrange_row (self, self->port_row, "port", _ ("Port"));
   arrange_row (self, self->database_row, "database", _ ("Database"));
   arrange_row (self, self->user_row, "user", _ ("User"));
