@@ -13,7 +13,7 @@
 #define MAX_LESSONS 50000
 
 /* Names are quoted in one way for every engine. This dialect reads all the ways. */
-#define NAMES (&dba_dialect_sqlite)
+#define NAMES DBA_DIALECT_ANY_NAMES
 
 static gboolean
 refuse (const DbaLessonFile *file, guint line, const char *problem, const char *hint,

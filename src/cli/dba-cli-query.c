@@ -7,7 +7,7 @@
 #include "cli/dba-output.h"
 #include "cli/dba-terminal.h"
 #include "db/dba-engine.h"
-#include "engines/duckdb/dba-duckdb-parquet.h"
+#include "engines/dba-export-formats.h"
 #include "sql/dba-split.h"
 
 #include <glib/gi18n.h>

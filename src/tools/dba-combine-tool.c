@@ -111,7 +111,7 @@ add_result (Gathered *self, const char *table, guint64 number, GError **error)
 static gboolean
 add_results (Gathered *self, const char *sql, GError **error)
 {
-  g_autoptr (DbaTokens) tokens = dba_tokens_new (&dba_dialect_sqlite, sql, error);
+  g_autoptr (DbaTokens) tokens = dba_tokens_new (DBA_DIALECT_ANY_NAMES, sql, error);
 
   for (guint i = 0; tokens != NULL && i < tokens->length; i++)
     {

@@ -1,7 +1,7 @@
 /* The rows wait as text in a table, which spills to disk. Each column then takes the first type
  * that holds all of its values exactly, or stays text. */
 
-#include "engines/duckdb/dba-duckdb-parquet.h"
+#include "engines/dba-export-formats.h"
 
 #include "engines/duckdb/dba-duckdb-errors.h"
 #include "engines/duckdb/dba-duckdb-scalars.h"

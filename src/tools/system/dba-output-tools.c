@@ -9,7 +9,7 @@
 #include "db/dba-archiver.h"
 #include "db/dba-catalog-queries.h"
 #include "db/dba-engine-parts.h"
-#include "engines/duckdb/dba-duckdb-parquet.h"
+#include "engines/dba-export-formats.h"
 #include "guard/dba-guard-system.h"
 #include "tools/dba-tool-private.h"
 

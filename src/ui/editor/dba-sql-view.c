@@ -274,7 +274,7 @@ dba_sql_view_init (DbaSqlView *self)
   gtk_source_space_drawer_set_enable_matrix (drawer, TRUE);
 
   self->cancellable = g_cancellable_new ();
-  self->dialect = &dba_dialect_postgres;
+  self->dialect = DBA_DIALECT_ANY_STRINGS;
 }
 
 void

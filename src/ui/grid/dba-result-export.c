@@ -2,7 +2,7 @@
 
 #include "base/dba-error.h"
 #include "db/dba-engine.h"
-#include "engines/duckdb/dba-duckdb-parquet.h"
+#include "engines/dba-export-formats.h"
 #include "sql/dba-quote.h"
 #include "ui/common/dba-ui.h"
 #include "ui/grid/dba-clipboard.h"
@@ -37,7 +37,7 @@ get_options (DbaResultView *self, char **table)
   const DbaDialect *dialect =
       self->guard != NULL
           ? dba_connection_get_engine (dba_guard_get_connection (self->guard))->dialect
-          : &dba_dialect_sqlite;
+          : DBA_DIALECT_ANY_NAMES;
 
   *table = dba_sql_quote_name (dialect, get_table_name (self));
   return (DbaWriteOptions){ .for_spreadsheet = !self->exact, .dialect = dialect, .table = *table };

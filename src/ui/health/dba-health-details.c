@@ -86,7 +86,8 @@ read_parameters (const char *query, const DbaDialect *dialect, DbaConnection *co
   for (guint i = 0; i < n_tables; i++)
     tables[i] = ((DbaTable *) catalog->tables->pdata[i])->name;
 
-  sql = doctor->mend_statement != NULL ? doctor->mend_statement (query, tables) : g_strdup (query);
+  sql = doctor != NULL && doctor->mend_statement != NULL ? doctor->mend_statement (query, tables)
+                                                         : g_strdup (query);
   return dba_parameters_new (dialect, sql);
 }
 

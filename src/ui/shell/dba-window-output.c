@@ -6,7 +6,7 @@
 #include "base/dba-pending-file.h"
 #include "db/dba-archiver.h"
 #include "db/dba-catalog-queries.h"
-#include "engines/duckdb/dba-duckdb-parquet.h"
+#include "engines/dba-export-formats.h"
 #include "guard/dba-guard-system.h"
 #include "ui/common/dba-ui.h"
 #include "ui/common/dba-work-bar.h"

@@ -298,7 +298,7 @@ dba_window_launch (DbaWindow *self, const DbaLaunch *launch, GPtrArray *openings
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
     if (g_str_has_suffix (*name, ".sql"))
       g_ptr_array_add (self->scripts, g_file_new_for_commandline_arg (*name));
-    else if (g_str_has_suffix (*name, ".json") && !g_str_has_prefix (*name, "duckdb:"))
+    else if (dba_launch_names_plan (*name))
       {
         g_autoptr (GFile) file = g_file_new_for_commandline_arg (*name);
 
