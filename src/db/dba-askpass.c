@@ -150,7 +150,7 @@ dba_askpass_explain (DbaAskpass *self, GError **error)
                    ? _ ("The SSH login to %s refused the answer, and asks again: “%s”")
                    : _ ("The SSH login to %s asks: “%s”"),
                self->destination, self->wanted);
-  dba_error_set_hint (error, _ ("Answer it in the window, which can keep it in the keyring, or add "
+  dba_error_set_hint (error, _ ("Connect in the window to answer it, or add "
                                 "your key to the SSH agent."));
   dba_error_set_secret_id (error, id);
   return TRUE;

@@ -15,7 +15,7 @@ def write_schema():
         yield f"CREATE SCHEMA IF NOT EXISTS {schema};"
         for family in range(50):
             head = f"{schema}.item{family}"
-            yield f"""CREATE TABLE {head} (id integer PRIMARY KEY, tenant_id integer REFERENCES tenant);
+            yield f"""CREATE TABLE {head} (id int PRIMARY KEY, tenant_id int REFERENCES tenant);
                       COMMENT ON TABLE {head} IS 'Item {family} of {schema} <b>|';"""
             for part in range(9 - (head == "public.item0")):
                 yield f"CREATE TABLE {head}_part{part} (item_id integer REFERENCES {head});"

@@ -1,5 +1,6 @@
 #include "ui/connect/dba-connect-job.h"
 
+#include "base/dba-error.h"
 #include "base/dba-secrets.h"
 #include "db/dba-engine.h"
 #include "ui/common/dba-ui.h"
@@ -76,6 +77,20 @@ save (DbaConnectJob *self, GError **error)
   return TRUE;
 }
 
+/* An SSH host that asks for a password has been reached. Opening the database then asks the person.
+ */
+static gboolean
+pass_test (DbaConnectJob *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (test (self, cancellable, &cause) || (self->saves && dba_error_get_secret_id (cause) != NULL))
+    return TRUE;
+
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
 gboolean
 dba_connect_job_run (DbaConnectJob *self, GCancellable *cancellable, GError **error)
 {
@@ -87,7 +102,7 @@ dba_connect_job_run (DbaConnectJob *self, GCancellable *cancellable, GError **er
       self->address->password = dba_secrets_lookup (id, cancellable, NULL);
     }
 
-  return (!self->tests || test (self, cancellable, error))
+  return (!self->tests || pass_test (self, cancellable, error))
          && !g_cancellable_set_error_if_cancelled (cancellable, error)
          && (!self->saves || save (self, error));
 }
