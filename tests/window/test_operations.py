@@ -81,15 +81,18 @@ def test_a_dropped_file_can_be_asked_about(launch, shop, model, tmp_path):
     assert "2214.5" in str(model.requests[-1]) and "2025-02-01" in str(model.requests[-1])
 
 
-def test_a_tables_menu_imports_and_exports(launch, shop, tmp_path):
-    (tmp_path / "more.csv").write_text("name,id\nDeodar Ltd,4\n")
-    window = launch(shop, "--allow-writes")
+def test_a_tables_menu_exports(launch, shop, tmp_path):
+    window = launch(shop)
     window.point(window.find("customers", "tree item"), button=3)
     window.click("Export All Rows…")
     save_as(window, tmp_path / "all.csv")
     window.wait((tmp_path / "all.csv").exists, "the export")
     assert (tmp_path / "all.csv").read_text().endswith("\n3,Cedar Ltd,,DE\n")
 
+
+def test_a_tables_menu_imports(launch, shop, tmp_path):
+    (tmp_path / "more.csv").write_text("name,id\nDeodar Ltd,4\n")
+    window = launch(shop, "--allow-writes")
     window.point(window.find("customers", "tree item"), button=3)
     window.click("Import Rows…")
     pick(window, tmp_path / "more.csv")
