@@ -111,3 +111,12 @@ def test_two_thousand_tables(launch, tmp_path):
     window.click("Show All Tables")
     canvas = window.find("Diagram of 2000 tables and 2000 foreign keys")
     assert canvas.description.startswith("t0\n"), "it opens on the busiest table"
+
+
+def test_a_rows_menu_opens_every_time(launch, shop):
+    window = launch(shop)
+    for _ in range(3):
+        window.point(window.find("customers", "tree item"), button=3)
+        window.find("Add Note…", timeout=20)
+        window.key("Escape")
+        window.wait_gone("Add Note…")

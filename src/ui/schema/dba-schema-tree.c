@@ -174,7 +174,11 @@ released_cb (GtkGestureSingle *gesture, int n_press, double x, double y, DbaSche
   focus_line (self, position);
   if (part == DBA_ROW_PART_MENU
       || gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY)
-    show_menu (self, row, x, y);
+    {
+      /* The menu's grab keeps the click from ending, and the row would then miss the next. */
+      show_menu (self, row, x, y);
+      gtk_event_controller_reset (GTK_EVENT_CONTROLLER (gesture));
+    }
   else if (part == DBA_ROW_PART_EXPANDER)
     toggle (self, position);
   else if (n_press == (dba_schema_node_is_expandable (node) ? 1 : 2))
