@@ -57,9 +57,10 @@ begin_file (DbaPassage *passage, const DbaOutputRequest *request, GError **error
 }
 
 static gboolean
-write_rows (DbaPassage *passage, DbaExport *export, int fd, GError **error)
+write_rows (DbaPassage *passage, DbaExport *export, const DbaPendingFile *file, GError **error)
 {
-  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, FALSE);
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (file->fd, FALSE);
+  g_autofree char *shown = g_filename_display_name (file->path);
   g_autoptr (DbaCursor) cursor = dba_session_execute (
       passage->session, &(DbaStatement){ passage->sql, .timeout_ms = export->timeout_ms },
       passage->cancellable, error);
@@ -74,7 +75,13 @@ write_rows (DbaPassage *passage, DbaExport *export, int fd, GError **error)
   while ((row = dba_cursor_next (cursor, error)) != NULL && dba_row_writer_add (writer, row, error))
     g_atomic_pointer_add (&export->n_rows, 1);
 
-  return *error == NULL && dba_row_writer_finish (writer, FALSE, 0, error);
+  if (row == NULL && *error != NULL)
+    return FALSE;
+  if (row == NULL && dba_row_writer_finish (writer, FALSE, 0, error))
+    return TRUE;
+
+  g_prefix_error (error, _ ("Cannot write “%s”: "), shown);
+  return FALSE;
 }
 
 char *
@@ -88,7 +95,7 @@ dba_guard_export (DbaGuard *self, const DbaOutputRequest *request, DbaExport *ex
 
   if (dba_passage_admit (passage, request->approver, &failure)
       && (file = begin_file (passage, request, &failure)) != NULL
-      && write_rows (passage, export, file->fd, &failure)
+      && write_rows (passage, export, file, &failure)
       && (path = dba_pending_file_finish (file, &failure)) != NULL)
     return path;
 

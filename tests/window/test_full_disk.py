@@ -44,6 +44,7 @@ def test_rows_exports_and_backups(launch, shop, model, tmp_path):
         window.activate("win.export-table", "('main', 'many')")
         save_as(window, out / "many.csv")
         window.wait(lambda: "File too large" in audit.read_text(), "the export to fail")
+        assert f"Cannot write “{out}/many.csv”" in audit.read_text()
         window.activate("win.back-up")
         save_as(window, out / "copy.db")
         window.wait(lambda: "Cannot write the backup" in audit.read_text(), "the backup to fail")
