@@ -59,7 +59,7 @@ gboolean dba_analysis_run (DbaAnalysis *self, DbaSession *session, const DbaToke
 GHashTable *dba_analysis_dup_origins (DbaAnalysis *self, const DbaColumn *columns, guint n_columns,
                                       guint index);
 
-/* The same by its place alone, for an analyzer whose trace_column() knows the columns. */
+/* The same from the outline's select list alone, without asking the analyzer's trace_column(). */
 GHashTable *dba_analysis_dup_placed_origins (DbaAnalysis *self, const char *name, guint n_columns,
                                              guint index);
 

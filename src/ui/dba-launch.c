@@ -1,9 +1,8 @@
 #include "config.h"
 
-#include "base/dba-task.h"
 #include "ui/dba-launch.h"
 
-#include "engines/dba-engines.h"
+#include "base/dba-task.h"
 #include "ui/preferences/dba-mistake-dialog.h"
 #include "ui/shell/dba-open-database.h"
 #include "ui/shell/dba-window.h"
@@ -131,7 +130,7 @@ list_openings (DbaCore *core, const DbaLaunch *launch, GSettings *state)
   DbaOpening *first = dba_opening_new (core, NULL);
 
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
-    if (g_str_has_suffix (*name, ".sql") || dba_launch_names_plan (*name))
+    if (dba_opens_as (*name) != DBA_OPENS_AS_DATABASE)
       continue;
     else if (first->database == NULL)
       first->database = g_strdup (*name);
@@ -220,14 +219,4 @@ void
 dba_launch_report (const GError *error)
 {
   dba_mistake_dialog_run (error);
-}
-
-gboolean
-dba_launch_names_plan (const char *name)
-{
-  for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
-    if (g_strcmp0 (g_uri_peek_scheme (name), (*engine)->id) == 0)
-      return FALSE;
-
-  return g_str_has_suffix (name, ".json");
 }

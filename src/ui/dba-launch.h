@@ -11,9 +11,6 @@ typedef struct
   gboolean demo;
 } DbaLaunch;
 
-/* Whether one of those names is a saved plan's. A database's URL may end in .json too. */
-gboolean dba_launch_names_plan (const char *name);
-
 /* Opens the window and runs until it closes; call dba_toolkit_mend() first.
  * Returns: the exit status. */
 int dba_launch_window (DbaCore *core, const DbaLaunch *launch);

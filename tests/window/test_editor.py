@@ -217,8 +217,8 @@ def test_files(window, tmp_path):
 
 def test_a_long_file_from_the_command_line(launch, shop, tmp_path):
     text = "-- größe €\n" * 3000 + "SELECT * FROM orders"
-    (tmp_path / "long.sql").write_text(text)
-    window = launch("--db", shop, "long.sql")
+    (tmp_path / "LONG.SQL").write_text(text)
+    window = launch("--db", shop, "LONG.SQL")
     find_editor(window, text)
     window.click("Run")
     wait_rows(window, 4)

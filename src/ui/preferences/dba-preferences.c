@@ -11,7 +11,6 @@
 #include "ui/preferences/dba-setting-row.h"
 #include "ui/preferences/dba-theme-grid.h"
 #include "ui/preferences/dba-tools-page.h"
-#include "ui/preferences/dba-trust-dialog.h"
 #include "ui/preferences/dba-trusted-folders.h"
 
 #include <glib/gi18n.h>
@@ -246,10 +245,4 @@ dba_preferences_present (GtkWidget *parent, DbaCore *core)
   g_signal_connect (self, "notify::is-active", G_CALLBACK (active_cb), NULL);
 
   dba_ui_present (parent, GTK_WINDOW (self));
-}
-
-void
-dba_preferences_offer_trust (GtkWidget *parent, DbaCore *core)
-{
-  dba_trust_dialog_present (parent, dba_core_get_settings (core));
 }

@@ -1,7 +1,7 @@
 #include "ui/shell/dba-open-database.h"
 
 #include "app/dba-demo.h"
-#include "db/dba-engine.h"
+#include "engines/dba-engines.h"
 
 void
 dba_open_database_free (DbaOpenDatabase *self)
@@ -155,4 +155,20 @@ dba_opening_run (DbaOpening *self, GCancellable *cancellable, GError **error)
   if (failure != NULL)
     g_propagate_error (error, failure);
   return failure == NULL;
+}
+
+DbaOpensAs
+dba_opens_as (const char *name)
+{
+  const char *extension = strrchr (name, '.') ?: "";
+
+  /* An engine's URL may end in .json too. */
+  for (const DbaEngine *const *engine = dba_engines_get_all (); *engine != NULL; engine++)
+    if (g_strcmp0 (g_uri_peek_scheme (name), (*engine)->id) == 0)
+      return DBA_OPENS_AS_DATABASE;
+
+  if (g_ascii_strcasecmp (extension, ".sql") == 0)
+    return DBA_OPENS_AS_SCRIPT;
+
+  return g_ascii_strcasecmp (extension, ".json") == 0 ? DBA_OPENS_AS_PLAN : DBA_OPENS_AS_DATABASE;
 }

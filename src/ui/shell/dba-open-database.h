@@ -41,3 +41,14 @@ void dba_opening_start (DbaOpening *self);
 
 /* Blocks; any thread. What was filled in before a failure is still good. */
 gboolean dba_opening_run (DbaOpening *self, GCancellable *cancellable, GError **error);
+
+typedef enum
+{
+  DBA_OPENS_AS_DATABASE,
+  DBA_OPENS_AS_SCRIPT,
+  DBA_OPENS_AS_PLAN,
+} DbaOpensAs;
+
+/* For a file, a URL or a saved name, whether it was dropped, chosen or given on the command line.
+ */
+DbaOpensAs dba_opens_as (const char *name);

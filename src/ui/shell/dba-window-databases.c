@@ -204,13 +204,12 @@ void
 dba_window_open_file (DbaWindow *self, GFile *file)
 {
   const char *path = g_file_peek_path (file);
-  g_autofree char *lower = g_ascii_strdown (path ?: "", -1);
 
   if (path == NULL)
     dba_ui_toast (GTK_WIDGET (self), _ ("Only files on this computer can be opened"));
-  else if (g_str_has_suffix (lower, ".json"))
+  else if (dba_opens_as (path) == DBA_OPENS_AS_PLAN)
     dba_window_open_plan (self, file);
-  else if (!g_str_has_suffix (path, ".sql"))
+  else if (dba_opens_as (path) == DBA_OPENS_AS_DATABASE)
     {
       dba_window_offer_import (self, path);
       dba_window_open (self, dba_opening_new (self->core, path));

@@ -1,6 +1,6 @@
 #include "ui/shell/dba-window-private.h"
 
-#include "ui/preferences/dba-preferences.h"
+#include "ui/preferences/dba-trust-dialog.h"
 #include "ui/shell/dba-welcome.h"
 
 #include <glib/gi18n.h>
@@ -287,7 +287,7 @@ dba_window_new (GtkApplication *application, DbaCore *core, GSettings *state)
 static gboolean
 offer_trust_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
-  dba_preferences_offer_trust (widget, DBA_WINDOW (widget)->core);
+  dba_trust_dialog_present (widget, dba_core_get_settings (DBA_WINDOW (widget)->core));
 
   return G_SOURCE_REMOVE;
 }
@@ -296,9 +296,9 @@ void
 dba_window_launch (DbaWindow *self, const DbaLaunch *launch, GPtrArray *openings)
 {
   for (const char *const *name = launch->databases; name != NULL && *name != NULL; name++)
-    if (g_str_has_suffix (*name, ".sql"))
+    if (dba_opens_as (*name) == DBA_OPENS_AS_SCRIPT)
       g_ptr_array_add (self->scripts, g_file_new_for_commandline_arg (*name));
-    else if (dba_launch_names_plan (*name))
+    else if (dba_opens_as (*name) == DBA_OPENS_AS_PLAN)
       {
         g_autoptr (GFile) file = g_file_new_for_commandline_arg (*name);
 
