@@ -37,7 +37,6 @@ dba_cli_run_window (DbaCli *self, GError **error)
 
   databases = g_strv_builder_end (builder);
   launch.databases = databases[0] != NULL ? (const char *const *) databases : NULL;
-  dba_toolkit_mend ();
   self->status = dba_launch_window (self->core, &launch);
   return TRUE;
 }

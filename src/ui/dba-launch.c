@@ -3,6 +3,7 @@
 #include "ui/dba-launch.h"
 
 #include "base/dba-task.h"
+#include "ui/common/dba-toolkit.h"
 #include "ui/preferences/dba-mistake-dialog.h"
 #include "ui/shell/dba-open-database.h"
 #include "ui/shell/dba-window.h"
@@ -137,6 +138,7 @@ list_openings (DbaCore *core, const DbaLaunch *launch, GSettings *state)
     else
       g_ptr_array_add (openings, dba_opening_new (core, *name));
 
+  first->gathers = openings->len > 0 && launch->resume == NULL;
   first->demo = launch->demo;
   first->table = g_strdup (launch->table);
   first->conversation = g_strdup (launch->resume);
@@ -192,6 +194,7 @@ dba_launch_window (DbaCore *core, const DbaLaunch *launch)
   if (gtk_get_minor_version () < 10 && g_strcmp0 (g_getenv ("GSK_RENDERER"), "cairo") == 0)
     g_setenv ("GDK_DEBUG", "gl-disable", FALSE);
 
+  dba_toolkit_mend ();
   g_set_application_name (_ ("DB Agent"));
   if (!gtk_init_check ())
     {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/dba-core.h"
-#include "ui/common/dba-toolkit.h"
 
 typedef struct
 {
@@ -11,8 +10,7 @@ typedef struct
   gboolean demo;
 } DbaLaunch;
 
-/* Opens the window and runs until it closes; call dba_toolkit_mend() first.
- * Returns: the exit status. */
+/* Opens the window and runs until it closes. Returns: the exit status. */
 int dba_launch_window (DbaCore *core, const DbaLaunch *launch);
 
 /* Blocks. Shows why the window cannot open, to a person who has no terminal to read it in. */

@@ -42,6 +42,17 @@ def test_a_second_database_joins_the_conversation(launch, dbagent, shop, model, 
     window.find("Ask about shop, web")
 
 
+def test_databases_named_together_share_the_conversation(launch, shop, model, tmp_path):
+    (tmp_path / "visits.csv").write_text(VISITS)
+    window = launch("--db", shop, "--db", "visits.csv", *model.flags)
+    window.find("Ask about shop, visits")
+    model.script(call("query", sql="SELECT max(seconds) FROM visits", database="visits"),
+                 say("The longest took 7 seconds."))
+    window.ask("How long was the longest visit?")
+    window.find(containing="The longest took")
+    assert "| 7" in model.requests[-1]["messages"][-1]["content"]
+
+
 def test_a_csv_file_that_is_saved_again_is_read_again(launch, tmp_path):
     (tmp_path / "visits.csv").write_text(VISITS)
     window = launch("visits.csv", "--table", "visits")

@@ -394,6 +394,12 @@ dba_chat_pane_load_transcript (DbaChatPane *self)
 }
 
 void
+dba_chat_pane_add_database (DbaChatPane *self, const char *id)
+{
+  dba_databases_button_add (self->databases_button, id);
+}
+
+void
 dba_chat_pane_set_conversation (DbaChatPane *self, DbaConversation *conversation)
 {
   g_autoptr (DbaConversation) previous = self->conversation;

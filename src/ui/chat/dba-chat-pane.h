@@ -17,6 +17,9 @@ GtkWidget *dba_chat_pane_new (DbaCore *core);
 /* The database that questions are about; may be NULL. */
 void dba_chat_pane_set_database (DbaChatPane *self, DbaGuard *guard);
 
+/* Takes another database, by its id, into the conversation. */
+void dba_chat_pane_add_database (DbaChatPane *self, const char *id);
+
 /* Stops a running turn. NULL starts a new conversation. */
 void dba_chat_pane_set_conversation (DbaChatPane *self, DbaConversation *conversation);
 DbaConversation *dba_chat_pane_get_conversation (DbaChatPane *self);

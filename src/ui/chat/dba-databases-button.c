@@ -150,8 +150,7 @@ file_chosen_cb (GtkWidget *widget, GFile *file)
       return;
     }
 
-  include (DBA_DATABASES_BUTTON (widget), id, TRUE);
-  g_signal_emit (widget, changed_signal, 0);
+  dba_databases_button_add (DBA_DATABASES_BUTTON (widget), id);
 }
 
 static void
@@ -215,6 +214,13 @@ dba_databases_button_set_others (DbaDatabasesButton *self, const char *const *id
     include (self, *ids, TRUE);
 
   update (self);
+}
+
+void
+dba_databases_button_add (DbaDatabasesButton *self, const char *id)
+{
+  include (self, id, TRUE);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 const char *const *

@@ -18,3 +18,6 @@ const char *const *dba_databases_button_get_others (DbaDatabasesButton *self);
 
 /* The names of all, as "shop, events". */
 char *dba_databases_button_dup_names (DbaDatabasesButton *self);
+
+/* As if the person had ticked it. */
+void dba_databases_button_add (DbaDatabasesButton *self, const char *id);

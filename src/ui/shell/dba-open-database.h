@@ -22,6 +22,7 @@ typedef struct
   char *conversation; /* an id; its database is opened unless one is named */
   char *table;        /* whose rows to show */
   gboolean demo;
+  gboolean gathers; /* its conversation takes in the databases that are open already */
 
   /* Filled in by dba_opening_run(); they stay NULL if there was nothing to open. */
   DbaConversation *loaded;

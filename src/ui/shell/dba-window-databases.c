@@ -36,7 +36,7 @@ open_scripts (DbaWindow *self)
 
 /* Takes @database. One that was open already is replaced, and keeps its conversation. */
 static void
-add_database (DbaWindow *self, DbaOpenDatabase *database)
+add_database (DbaWindow *self, DbaOpenDatabase *database, gboolean gathers)
 {
   DbaOpenDatabase *old = find_open (self, dba_open_database_get_id (database));
 
@@ -51,6 +51,8 @@ add_database (DbaWindow *self, DbaOpenDatabase *database)
   g_ptr_array_add (self->open, database);
   dba_window_show_database (self, database);
   g_ptr_array_remove (self->open, old);
+  for (guint i = 0; gathers && i < self->open->len; i++)
+    dba_chat_pane_add_database (self->chat, dba_open_database_get_id (self->open->pdata[i]));
   dba_chat_pane_draft (self->chat, "");
   open_scripts (self);
 }
@@ -137,7 +139,7 @@ opened_cb (GObject *source, GAsyncResult *result, gpointer unused)
 
   hide_progress (self);
   if (opening->opened != NULL && !dba_error_is_cancelled (error))
-    add_database (self, g_steal_pointer (&opening->opened));
+    add_database (self, g_steal_pointer (&opening->opened), opening->gathers);
   else if (opening->loaded != NULL)
     dba_window_show_database (self, NULL); /* it can still be read, but asks no other database */
   else if (self->current == NULL && error == NULL && dba_panes_get_workspace_alone (self->panes))
