@@ -129,6 +129,10 @@ job_done_cb (GObject *source, GAsyncResult *result, gpointer data)
       show_outcome (self, FALSE, error->message, dba_error_get_hint (error));
       gtk_widget_set_visible (self->save_button, job->failed_to_connect);
     }
+
+  if (dba_error_get_secret_id (error) != NULL)
+    dba_secret_dialog_present (widget, error,
+                               job->saves ? "connection.connect" : "connection.test");
 }
 
 /* A job that is stopped too late has saved all the same, and must say so. */

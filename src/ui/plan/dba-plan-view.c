@@ -157,8 +157,8 @@ sum_up_change (DbaPlanView *self)
 
   gtk_label_set_text (self->headline, headline);
   if (isfinite (factor))
-    gtk_label_set_text (self->summary,
-                        is_timed ? _ ("in one run of each") : _ ("by the planner’s estimate"));
+    gtk_label_set_text (self->summary, is_timed ? _ ("on the server, in one run of each")
+                                                : _ ("by the planner’s estimate"));
   else
     gtk_label_set_text (self->summary, "");
 }

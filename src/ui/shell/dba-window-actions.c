@@ -5,6 +5,7 @@
 #include "ui/shell/dba-window-private.h"
 
 #include "base/dba-json.h"
+#include "db/dba-engine.h"
 #include "ui/common/dba-ui.h"
 #include "ui/connect/dba-connect-dialog.h"
 #include "ui/models/dba-model-dialog.h"
@@ -286,12 +287,19 @@ show_about_cb (DbaWindow *self, GVariant *parameter)
                          GTK_LICENSE_MIT_X11, NULL);
 }
 
+static gboolean
+has_doctor (const DbaEngine *engine)
+{
+  return engine->doctor != NULL;
+}
+
 static const struct
 {
   const char *name;
   const char *parameter;
   void (*activate) (DbaWindow *self, GVariant *parameter);
   gboolean needs_database;
+  gboolean (*suits) (const DbaEngine *engine); /* of that database; or NULL */
 } actions[] = {
   { "add-example", "s", add_example_cb, .needs_database = TRUE },
   { "adjust-sheet", NULL, dba_window_adjust_sheet, .needs_database = TRUE },
@@ -327,7 +335,7 @@ static const struct
   { "show-audit", NULL, show_audit_cb, .needs_database = TRUE },
   { "show-diagram", "(ss)", show_diagram_cb, .needs_database = TRUE },
   { "show-dictionary", NULL, show_dictionary_cb, .needs_database = TRUE },
-  { "show-health", NULL, show_health_cb, .needs_database = TRUE },
+  { "show-health", NULL, show_health_cb, .needs_database = TRUE, has_doctor },
   { "show-help", NULL, show_help_cb },
   { "show-knowledge", NULL, show_knowledge_cb, .needs_database = TRUE },
   { "show-preferences", NULL, show_preferences_cb },
@@ -357,8 +365,12 @@ dba_window_add_actions (DbaWindow *self)
 void
 dba_window_update_actions (DbaWindow *self)
 {
+  const DbaEngine *engine =
+      self->current != NULL ? dba_guard_get_engine (self->current->guard) : NULL;
+
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     g_simple_action_set_enabled (
         G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), actions[i].name)),
-        !actions[i].needs_database || self->current != NULL);
+        !actions[i].needs_database
+            || (engine != NULL && (actions[i].suits == NULL || actions[i].suits (engine))));
 }
