@@ -60,7 +60,8 @@ list_tables (Writer *self, GPtrArray *tables)
     dba_catalog_markdown_append_place (g_string_append (list, i > 0 ? ", " : ""), self->catalog,
                                        tables->pdata[i], NULL);
   if (n_listed < tables->len)
-    g_string_append_printf (g_string_append_c (list, ' '), _ ("and %'u more"),
+    g_string_append_printf (g_string_append_c (list, ' '),
+                            ngettext ("and %'u more", "and %'u more", tables->len - n_listed),
                             tables->len - n_listed);
 
   return g_string_free (list, FALSE);
@@ -158,7 +159,8 @@ append_items (Writer *self, GPtrArray *items, guint max_items,
 
   if (items->len > max_items)
     {
-      g_string_append_printf (g_string_append (self->out, "- "), _ ("and %'u more"),
+      g_string_append_printf (g_string_append (self->out, "- "),
+                              ngettext ("and %'u more", "and %'u more", items->len - max_items),
                               items->len - max_items);
       g_string_append_c (self->out, '\n');
     }
