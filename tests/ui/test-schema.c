@@ -132,8 +132,8 @@ test_diagram (gconstpointer data)
   const struct Diagram *c = data;
   g_autoptr (DbaCatalog) catalog = load_catalog ();
   g_autoptr (DbaDiagram) diagram = dba_diagram_new (
-      catalog, c->focus != NULL ? dba_catalog_get_table (catalog, NULL, c->focus) : NULL, c->detail,
-      &ink, NULL);
+      catalog, NULL, c->focus != NULL ? dba_catalog_get_table (catalog, NULL, c->focus) : NULL,
+      c->detail, &ink, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < diagram->boxes->len; i++)
@@ -156,7 +156,8 @@ test_ports (void)
 {
   static const guint rows[][2] = { { 1, 0 }, { 1, 2 }, { 2, 0 } };
   g_autoptr (DbaCatalog) catalog = load_catalog ();
-  g_autoptr (DbaDiagram) diagram = dba_diagram_new (catalog, NULL, DBA_DETAIL_COLUMNS, &ink, NULL);
+  g_autoptr (DbaDiagram) diagram =
+      dba_diagram_new (catalog, NULL, NULL, DBA_DETAIL_COLUMNS, &ink, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
     {
