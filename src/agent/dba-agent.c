@@ -91,6 +91,7 @@ add_question (DbaLoop *loop, const char *question, DbaRoute *route)
   DbaStep *step = dba_step_new (DBA_STEP_QUESTION, dba_message_new (DBA_MESSAGE_USER, question));
 
   step->route = route;
+  step->database = g_strdup (loop->turn->database);
   step->others = g_strdupv ((GStrv) loop->turn->others);
   dba_loop_add_step (loop, step, g_get_monotonic_time ());
 }

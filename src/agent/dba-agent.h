@@ -56,8 +56,9 @@ typedef struct
   const DbaChoice *choice; /* NULL for none; dba_conversation_ask() then takes the settings' */
   const DbaReach *reach;   /* likewise */
 
-  /* What opens the databases after the first again, kept with the question; or NULL.
-   * dba_conversation_ask() sets it. */
+  /* What opens the first database again, and those after it, kept with the question; or NULL.
+   * dba_conversation_ask() sets them. */
+  const char *database;
   const char *const *others;
 } DbaTurn;
 

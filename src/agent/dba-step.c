@@ -37,6 +37,7 @@ clear (gpointer data)
   dba_message_unref (self->message);
   g_clear_pointer (&self->result, dba_tool_result_unref);
   g_clear_pointer (&self->route, dba_route_free);
+  g_free (self->database);
   g_strfreev (self->others);
   g_clear_pointer (&self->parts, dba_parts_free);
   g_clear_pointer (&self->review, dba_review_free);
@@ -57,6 +58,7 @@ dba_step_to_json (const DbaStep *self)
   json_object_set_object_member (object, "message", dba_message_to_json (self->message));
   json_object_set_int_member (object, "time", self->time);
   json_object_set_int_member (object, "elapsed_us", self->elapsed_us);
+  dba_json_set_string (object, "database", self->database);
   dba_json_set_strv (object, "others", (const char *const *) self->others);
   dba_json_set_string (object, "from", from_names[self->from]);
   if (self->result != NULL)
@@ -93,6 +95,7 @@ dba_step_from_json (JsonObject *object)
   self->elapsed_us = dba_json_get_int (object, "elapsed_us", 0);
   self->n_summarized = dba_json_get_int (object, "n_summarized", 0);
   self->route = dba_route_from_json (dba_json_get_object (object, "route"));
+  self->database = g_strdup (dba_json_get_string (object, "database"));
   self->others = dba_json_dup_strv (object, "others");
   for (guint i = 0; i < G_N_ELEMENTS (from_names); i++)
     if (g_strcmp0 (from_names[i], dba_json_get_string (object, "from")) == 0)

@@ -37,7 +37,8 @@ typedef struct
   DbaToolResult *result; /* DBA_STEP_TOOL only */
   guint n_summarized;    /* DBA_STEP_SUMMARY only */
   DbaRoute *route;       /* DBA_STEP_QUESTION only; may be NULL */
-  GStrv others;          /* DBA_STEP_QUESTION only: as in DbaTurn */
+  char *database;        /* DBA_STEP_QUESTION only: these two as in DbaTurn */
+  GStrv others;
   DbaStepFrom from;
   DbaParts *parts;   /* an answer only; may be NULL */
   DbaReview *review; /* an answer only; may be NULL */

@@ -320,6 +320,7 @@ dba_conversation_ask (DbaConversation *self, GPtrArray *guards, const DbaTurn *t
   for (guint i = 1; i < guards->len; i++)
     others[i - 1] = dba_core_get_database_id (guards->pdata[i]);
 
+  relayed.database = guards->len > 0 ? dba_core_get_database_id (guards->pdata[0]) : NULL;
   relayed.others = *others != NULL ? others : NULL;
   relayed.history = history;
   relayed.func = event_cb;

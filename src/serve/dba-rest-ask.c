@@ -109,7 +109,8 @@ get_source (const DbaStep *step)
   return step->result->database;
 }
 
-/* The model would be sent every step, and only the newest turn says which database came first. */
+/* The model would be sent every step. An older release's questions do not name their first
+ * database, so the results are looked at too. */
 static gboolean
 is_all_served (GPtrArray *guards, DbaConversation *conversation)
 {
@@ -122,6 +123,8 @@ is_all_served (GPtrArray *guards, DbaConversation *conversation)
       const char *source = get_source (step);
 
       if (source != NULL && !is_served (guards, dba_guard_get_name, source))
+        return FALSE;
+      if (step->database != NULL && !is_served (guards, dba_core_get_database_id, step->database))
         return FALSE;
       for (char **other = step->others; other != NULL && *other != NULL; other++)
         if (!is_served (guards, dba_core_get_database_id, *other))

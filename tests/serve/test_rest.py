@@ -148,13 +148,16 @@ def test_a_conversation_that_also_read_an_unserved_database_is_out_of_reach(
     def ask(*words):
         return json.loads(dbagent("ask", "Hello?", "--json", *model.flags, *words).stdout)
 
-    model.script(say("Both."), call("query", sql="SELECT 1"), say("One."), say("Now the shop."))
+    model.script(say("Both."), call("query", sql="SELECT 1"), say("One."), say("Now the shop."),
+                 say("Its tables are these."), say("Now the shop."))
     both = ask("--db", shop, "--demo")["conversation"]
     moved = ask("--demo")["conversation"]
     ask("--db", shop, "--resume", moved)
+    only_spoke = ask("--demo")["conversation"]
+    ask("--db", shop, "--resume", only_spoke)
     server = serve()
 
-    for name in both, moved:
+    for name in both, moved, only_spoke:
         assert server.request("ask", {"question": "Again?", "conversation": name})[0] == 404
 
 
