@@ -91,12 +91,28 @@ open_tunnelled (DbaTunnel *tunnel, DbaTarget target, const char *host, GCancella
 {
   g_autoptr (GError) cause = NULL;
   g_autofree char *complaint = NULL;
+  guint remote = target.port;
   DbaLink *link = NULL;
 
   target.ip = "127.0.0.1";
-  target.port = dba_tunnel_open (tunnel, target.address, host, target.port, cancellable, error);
-  if (target.port == 0 || (link = open_target (&target, cancellable, &cause)) != NULL)
-    return link;
+  target.port = 0;
+
+  /* An ssh that is ending may still accept a connection. The tunnel then comes back on a new port.
+   */
+  for (int attempt = 0; attempt < 2 && (attempt == 0 || is_unreachable (cause)); attempt++)
+    {
+      guint port = dba_tunnel_open (tunnel, target.address, host, remote, cancellable, error);
+
+      if (port == 0)
+        return NULL;
+      if (port == target.port)
+        break;
+
+      g_clear_error (&cause);
+      target.port = port;
+      if ((link = open_target (&target, cancellable, &cause)) != NULL)
+        return link;
+    }
 
   /* The driver only sees the local port close; ssh knows why. */
   complaint = is_unreachable (cause) ? dba_tunnel_take_complaint (tunnel) : NULL;
