@@ -54,6 +54,8 @@ find_parent (const DbaTable *table)
     {
       const char *target = ((DbaForeignKey *) table->foreign_keys->pdata[i])->target_table;
 
+      if (g_ascii_strcasecmp (target, table->name) == 0)
+        continue;
       if (g_regex_match_simple ("customer|client|user|account", target, G_REGEX_CASELESS, 0))
         return target;
       first = first ?: target;

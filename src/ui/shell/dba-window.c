@@ -287,6 +287,9 @@ dba_window_new (GtkApplication *application, DbaCore *core, GSettings *state)
 static gboolean
 offer_trust_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
+  if (!gtk_widget_get_mapped (widget))
+    return G_SOURCE_CONTINUE;
+
   dba_trust_dialog_present (widget, dba_core_get_settings (DBA_WINDOW (widget)->core));
 
   return G_SOURCE_REMOVE;
