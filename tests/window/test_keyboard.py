@@ -58,6 +58,7 @@ def test_a_write_is_approved_without_a_pointer(focus, launch, dbagent, shop, mod
     model.script(call("execute", sql="DELETE FROM orders WHERE id = 4"), say("It is gone."))
     window.ask("Delete order 4")
     approve = window.find("Approve", "button")
+    window.wait(lambda: approve.has("sensitive"), "the button to be armed")
     window.key("ctrl+l")
     window.wait(lambda: window.find("Question").has("focused"), "the composer to take the focus")
 

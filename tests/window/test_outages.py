@@ -69,8 +69,8 @@ def test_the_database(launch, servers, model, environment, name):
         psql(url, TABLE + "CHECKPOINT")
     else:
         url = url.removesuffix("mysql") + "site"
-        run_mysql(url.removesuffix("site"), "CREATE DATABASE site; USE site;" + TABLE
-                  + "FLUSH ENGINE LOGS")
+        run_mysql(url.removesuffix("site"), "SET GLOBAL innodb_flush_log_at_trx_commit = 1;"
+                                            "CREATE DATABASE site; USE site;" + TABLE)
 
     chat = Chat(launch("--db", url, *PATIENT, *model.flags))
     live_through(chat, model, url, servers.killed(name), "onnect")

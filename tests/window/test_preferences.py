@@ -145,6 +145,7 @@ def test_trust(launch, dbagent, shop, model, tmp_path):
     question = find_dialog(window, "Trust This Folder?")
     window.find(containing="safety.allow_writes = true", within=question)
     window.click("Ignore Them", within=question)
+    window.wait(lambda: len(window.root.children) == 1, "the question to close")
     mode = window.find(role="label", containing="Read-only")
     assert not is_trusted()
 

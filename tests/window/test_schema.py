@@ -110,7 +110,7 @@ def test_two_thousand_tables(launch, tmp_path):
     window.find("Diagram of 5 tables and 4 foreign keys")
     window.click("Show All Tables")
     canvas = window.find("Diagram of 2000 tables and 2000 foreign keys")
-    assert canvas.description.startswith("t0\n"), "it opens on the busiest table"
+    assert canvas.description == "", "no table is selected, so no fan of lines is drawn"
 
 
 def test_a_rows_menu_opens_every_time(launch, shop):
