@@ -1,6 +1,6 @@
 """Runs DB Agent and DB Browser for SQLite in turn, and prints how they compare as Markdown.
 
-The exit status is 1 if a target is missed. docs/results.md describes the method.
+The exit status is 1 if a target is missed. docs/benchmarks.md describes the method.
 """
 
 import argparse
