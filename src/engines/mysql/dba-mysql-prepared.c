@@ -101,8 +101,7 @@ fetch_long_value (DbaMysqlPrepared *self, guint column)
   bind->buffer_length = bind->length_value + 1;
   bind->buffer = g_realloc (bind->buffer, bind->buffer_length);
 
-  return mysql_stmt_fetch_column (self->statement, bind, column, 0) == 0
-         && mysql_stmt_bind_result (self->statement, self->results) == 0;
+  return mysql_stmt_fetch_column (self->statement, bind, column, 0) == 0;
 }
 
 gboolean
@@ -116,21 +115,26 @@ dba_mysql_prepared_skip (DbaMysqlPrepared *self)
 gboolean
 dba_mysql_prepared_next (DbaMysqlPrepared *self, DbaRun *run)
 {
+  gboolean has_grown = FALSE;
+
   if (!dba_mysql_prepared_skip (self))
     return FALSE;
 
   for (guint i = 0; i < self->n_results; i++)
     {
       const MYSQL_BIND *bind = &self->results[i];
+      gboolean is_long = bind->length_value > bind->buffer_length;
 
       run->row[i] = (DbaCell){ 0 };
       if (bind->is_null_value)
         continue;
-      if (bind->length_value > bind->buffer_length && !fetch_long_value (self, i))
+      if (is_long && !fetch_long_value (self, i))
         return FALSE;
 
+      has_grown |= is_long;
       run->row[i] = (DbaCell){ bind->buffer, bind->length_value, run->columns[i].kind };
     }
 
-  return TRUE;
+  /* Only now: in some releases of the client library, binding zeroes every column's length. */
+  return !has_grown || mysql_stmt_bind_result (self->statement, self->results) == 0;
 }
