@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import subprocess
 import threading
 import tomllib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -233,15 +234,19 @@ def test_key_lasts_in_the_keyring_until_forgotten(open_dialog, server, keyring, 
 
 
 def test_own_file_is_checked_and_used(open_dialog, home, tmp_path):
+    def is_choosing():
+        with contextlib.suppress(subprocess.CalledProcessError):
+            title = window.desktop.run("xdotool", "getactivewindow", "getwindowname")
+            return title == "Choose a Model File"
+
     def choose(name, content):
         (tmp_path / name).write_bytes(content)
-        shown = len(window.list_x_windows())
         window.click("Choose File…")
-        window.wait(lambda: len(window.list_x_windows()) > shown, "the file chooser")
+        window.wait(is_choosing, "the file chooser")
         window.key("ctrl+l")
         window.type_path(tmp_path / name)
         window.click("Open")
-        window.wait(lambda: len(window.list_x_windows()) <= shown, "the file chooser to close")
+        window.wait(lambda: is_choosing() is False, "the file chooser to close")
 
     window = open_dialog()
     choose("page.gguf", b"<html>")
