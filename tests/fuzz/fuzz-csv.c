@@ -33,7 +33,7 @@ check_cell (const DbaCell *cell)
                  || dba_number_parse (&number, cell->text, cell->length));
   g_assert_true (cell->kind != DBA_KIND_TIME
                  || dba_moment_parse (&moment, cell->text, cell->length));
-  for (gsize at = 0, n = 0; at < cell->length; at += n + 1)
+  for (gsize at = 0, n = 0; cell->kind != DBA_KIND_BINARY && at < cell->length; at += n + 1)
     g_assert_true (g_utf8_validate_len (cell->text + at,
                                         n = strnlen (cell->text + at, cell->length - at), NULL));
 }
