@@ -2,6 +2,7 @@
 
 const DbaDialect dba_dialect_sqlite = {
   .name = "SQLite",
+  .date_part_style = DBA_DATE_PART_STRFTIME,
   .name_quote = '"',
   .bracket_names = TRUE,
   .backtick_names = TRUE,
@@ -13,6 +14,7 @@ const DbaDialect dba_dialect_sqlite = {
 /* With standard_conforming_strings on. */
 const DbaDialect dba_dialect_postgres = {
   .name = "PostgreSQL",
+  .date_part_style = DBA_DATE_PART_EXTRACT,
   .name_quote = '"',
   .dollar_quotes = TRUE,
   .nested_comments = TRUE,
@@ -137,6 +139,7 @@ const DbaDialect dba_dialect_oracle = {
   .highlighting = "dba-oracle",
   .vocabulary = "oracle",
   .limit_style = DBA_LIMIT_FETCH,
+  .date_part_style = DBA_DATE_PART_EXTRACT,
   .name_quote = '"',
   .folds_to_upper = TRUE,
   .hash_names = TRUE,

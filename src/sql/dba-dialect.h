@@ -15,6 +15,14 @@ typedef enum
   DBA_LIMIT_NONE,   /* it cannot: the reader stops */
 } DbaLimitStyle;
 
+/* How a query asks for the year, month or day of a date. */
+typedef enum
+{
+  DBA_DATE_PART_FUNCTION, /* YEAR(date) */
+  DBA_DATE_PART_EXTRACT,  /* EXTRACT(YEAR FROM date) */
+  DBA_DATE_PART_STRFTIME, /* strftime('%Y', date), which gives text */
+} DbaDatePartStyle;
+
 /* The habits of one query language, most of them lexical. */
 typedef struct
 {
@@ -22,6 +30,7 @@ typedef struct
   const char *highlighting; /* the id of its definition in data/languages; NULL for plain SQL */
   const char *vocabulary;   /* its file in data/vocabulary, for completion; or NULL */
   DbaLimitStyle limit_style;
+  DbaDatePartStyle date_part_style;
 
   /* Only for a language that is not SQL: writes the query; see dba-selection.h. Whatever reads a
    * statement as SQL leaves such a language alone. */

@@ -280,12 +280,56 @@ mend_table (const DbaSuspect *sql, guint index, const DbaQueryScope *scope)
   return NULL;
 }
 
+/* YEAR(date) or EXTRACT(YEAR FROM date) at @index, in the dialect's own way. Only for a column of
+ * dates: of anything else, strftime() would give a wrong number where there had been an error. */
+static char *
+mend_date_part (const DbaSuspect *sql, guint index)
+{
+  static const char *const parts[][2] = {
+    { "YEAR", "%Y" },
+    { "MONTH", "%m" },
+    { "DAY", "%d" },
+    { "HOUR", "%H" },
+  };
+  DbaDatePartStyle style = sql->catalog->dialect->date_part_style;
+  gboolean extracts = dba_words_match (sql->tokens, index, "EXTRACT")
+                      && dba_words_match (sql->tokens, index + 3, "FROM");
+  guint first = index + (extracts ? 4 : 2);
+  guint last = first + (dba_words_match (sql->tokens, first + 1, ".") ? 2 : 0);
+  const DbaTable *table = NULL;
+  const DbaTableColumn *column = NULL;
+
+  if (style == DBA_DATE_PART_FUNCTION || (extracts && style == DBA_DATE_PART_EXTRACT)
+      || !dba_words_match (sql->tokens, last + 1, ")")
+      || (column = dba_suspect_find_column (sql, last, &table)) == NULL
+      || column->kind != DBA_KIND_TIME)
+    return NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (dba_words_match (sql->tokens, index + (extracts ? 2 : 0), parts[i][0]))
+      {
+        const char *start = dba_suspect_get_token (sql, first)->start;
+        const DbaToken *end = dba_suspect_get_token (sql, last);
+        g_autofree char *date = g_strndup (start, end->start + end->length - start);
+        g_autofree char *text =
+            style == DBA_DATE_PART_EXTRACT
+                ? g_strdup_printf ("EXTRACT(%s FROM %s)", parts[i][0], date)
+                : g_strdup_printf ("CAST(strftime('%s', %s) AS INTEGER)", parts[i][1], date);
+
+        return replace (sql, index, last + 1, text);
+      }
+
+  return NULL;
+}
+
 static char *
 mend_name (const DbaSuspect *sql, guint index)
 {
   g_autoptr (DbaQueryScope) scope = NULL;
 
-  if (!dba_words_is_name (sql->tokens, index) || dba_words_match (sql->tokens, index + 1, "( .")
+  if (dba_words_match (sql->tokens, index + 1, "("))
+    return mend_date_part (sql, index);
+  if (!dba_words_is_name (sql->tokens, index) || dba_words_match (sql->tokens, index + 1, ".")
       || dba_words_match (sql->tokens, index - 1, "AS ::")
       || dba_words_match (sql->tokens, index - 2, "USING"))
     return NULL;

@@ -7,7 +7,8 @@
  * is nothing to put right. */
 
 /* For a statement that failed: names written in another style, a column given to the wrong table or
- * to none of two, and a table that was not joined. */
+ * to none of two, a table that was not joined, and a part of a date asked for in another dialect.
+ */
 char *dba_mend_names (DbaCatalog *catalog, const char *sql);
 
 /* Blocks. For one that found nothing: texts that the column has in another case or spacing. */

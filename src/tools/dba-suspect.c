@@ -113,18 +113,23 @@ find_operand (const DbaSuspect *self, guint index)
 }
 
 const DbaTableColumn *
-dba_suspect_find_compared (const DbaSuspect *self, guint index, const DbaTable **table)
+dba_suspect_find_column (const DbaSuspect *self, guint index, const DbaTable **table)
 {
-  guint at = find_operand (self, index);
   g_autofree char *name =
-      dba_words_is_name (self->tokens, at) ? dba_suspect_dup_name (self, at) : NULL;
-  g_autoptr (GPtrArray) owners = name != NULL ? dba_suspect_list_owners (self, at) : NULL;
+      dba_words_is_name (self->tokens, index) ? dba_suspect_dup_name (self, index) : NULL;
+  g_autoptr (GPtrArray) owners = name != NULL ? dba_suspect_list_owners (self, index) : NULL;
   const DbaTableColumn *column = NULL;
 
   for (guint i = 0; owners != NULL && i < owners->len && column == NULL; i++)
     column = dba_table_get_column (*table = owners->pdata[i], name);
 
   return column;
+}
+
+const DbaTableColumn *
+dba_suspect_find_compared (const DbaSuspect *self, guint index, const DbaTable **table)
+{
+  return dba_suspect_find_column (self, find_operand (self, index), table);
 }
 
 gboolean

@@ -35,6 +35,10 @@ GPtrArray *dba_suspect_list_tables (const DbaSuspect *self, guint index, const c
 /* The tables that the column at @index could belong to. */
 GPtrArray *dba_suspect_list_owners (const DbaSuspect *self, guint index);
 
+/* The column that is named at @index, or NULL. */
+const DbaTableColumn *dba_suspect_find_column (const DbaSuspect *self, guint index,
+                                               const DbaTable **table);
+
 /* For the literal at @index, the column in "column = literal" or "column IN (...)"; or NULL. */
 const DbaTableColumn *dba_suspect_find_compared (const DbaSuspect *self, guint index,
                                                  const DbaTable **table);

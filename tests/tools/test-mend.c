@@ -73,11 +73,41 @@ test_mend (DbaTestDatabase *database)
     }
 }
 
+/* Whichever way it is written, it runs as it is or once mended. */
+static void
+test_date_parts (DbaTestDatabase *database)
+{
+  static const char *const queries[][2] = {
+    { "SELECT YEAR(paid_at) FROM payments", "2005" },
+    { "SELECT month(p.paid_at) FROM payments p GROUP BY MONTH(p.paid_at)", "7" },
+    { "SELECT EXTRACT(DAY FROM paid_at) FROM payments WHERE YEAR(paidAt) = 2005", "9" },
+    { "SELECT HOUR(paid_at) FROM payments", "14" },
+  };
+  DbaConnection *connection = database->connection;
+  g_autoptr (DbaGuard) guard = dba_guard_new ("payments", connection, &(DbaPolicy){ 0 }, NULL);
+  g_autoptr (DbaCatalog) catalog = NULL;
+
+  dba_test_execute (connection, "CREATE TABLE payments (paid_at timestamp, season int)");
+  dba_test_execute (connection, "INSERT INTO payments VALUES ('2005-07-09 14:30:00', 2005)");
+  catalog = dba_guard_load_catalog (guard, TRUE, NULL, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
+    {
+      g_autofree char *mended = dba_mend_names (catalog, queries[i][0]);
+
+      dba_test_assert_rows (connection, mended ?: queries[i][0], queries[i][1]);
+    }
+
+  g_assert_null (dba_mend_names (catalog, "SELECT YEAR(season) FROM payments"));
+  g_assert_null (dba_mend_names (catalog, "SELECT YEAR("));
+}
+
 int
 main (int argc, char **argv)
 {
   dba_test_init (&argc, &argv);
   dba_test_add_database ("/mend", DBA_TEST_ENGINES, test_mend);
+  dba_test_add_database ("/mend-date-parts", DBA_TEST_ENGINES, test_date_parts);
 
   return g_test_run ();
 }
