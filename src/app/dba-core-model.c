@@ -55,7 +55,8 @@ find_key (DbaSettings *settings, const DbaModelConfig *config, const char *varia
 
   key = key ?: dba_settings_dup_for_provider (settings, "llm.api_key", config->name);
   key = key ?: dup_variable (settings, variable);
-  if (key == NULL && (variable != NULL || g_str_equal (config->provider->id, "compatible")))
+  if (key == NULL
+      && (variable != NULL || g_str_equal (config->provider->id, DBA_PROVIDER_COMPATIBLE)))
     key = dba_secrets_lookup (id, cancellable, keyring_error);
 
   return key;
@@ -169,8 +170,8 @@ open_model (DbaCore *self, const char *slot, const char *provider, const char *m
       || (gateway = find_gateway (gateways, name, error)) == NULL)
     return NULL;
 
-  return open_through (self, slot, dba_providers_find ("compatible"), gateway, model, cancellable,
-                       error);
+  return open_through (self, slot, dba_providers_find (DBA_PROVIDER_COMPATIBLE), gateway, model,
+                       cancellable, error);
 }
 
 DbaModel *

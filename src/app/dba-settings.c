@@ -6,6 +6,7 @@
 #include "app/dba-trust.h"
 #include "base/dba-error.h"
 #include "base/dba-task.h"
+#include "llm/dba-model.h"
 
 #include <glib/gi18n.h>
 
@@ -100,7 +101,7 @@ get_provider (DbaSettings *self)
   /* An address alone means a compatible server, which must not get a key that we merely found. */
   if ((value == NULL || value->source == DBA_SOURCE_DEFAULT)
       && find_value (self, "llm.base_url", NULL, TRUE) != NULL)
-    return "compatible";
+    return DBA_PROVIDER_COMPATIBLE;
 
   return value != NULL ? value->text : NULL;
 }

@@ -13,8 +13,8 @@
 static gboolean
 list_local (DbaCli *self, GError **error)
 {
-  g_autofree char *chosen =
-      dba_settings_dup_for_provider (dba_core_get_settings (self->core), "llm.model", "local");
+  g_autofree char *chosen = dba_settings_dup_for_provider (dba_core_get_settings (self->core),
+                                                           "llm.model", DBA_PROVIDER_LOCAL);
   g_autoptr (DbaResult) list = dba_output_new_list ("name current installed memory license");
   g_auto (GStrv) installed = dba_local_list_installed ();
 
@@ -68,8 +68,9 @@ dba_cli_run_models (DbaCli *self, GError **error)
     return FALSE;
 
   provider = dba_settings_dup_string (settings, "llm.provider");
-  return provider == NULL || g_str_equal (provider, "local") ? list_local (self, error)
-                                                             : list_offered (self, error);
+  return provider == NULL || g_str_equal (provider, DBA_PROVIDER_LOCAL)
+             ? list_local (self, error)
+             : list_offered (self, error);
 }
 
 /* A terminal gets one line that is rewritten, and a log a line for each tenth. */
@@ -115,7 +116,7 @@ adopt (DbaCli *self, const char *model, GError **error)
       dba_terminal_say (_ ("It is ready. To use it: --provider local --model %s"), model);
       return TRUE;
     }
-  if (!dba_core_save_model (self->core, "local", model, error))
+  if (!dba_core_save_model (self->core, DBA_PROVIDER_LOCAL, model, error))
     return FALSE;
 
   dba_terminal_say (_ ("It is ready, and is now the model in use."));

@@ -44,7 +44,7 @@ dba_cli_run_provider_list (DbaCli *self, GError **error)
       g_autofree char *moved = variable ? dba_settings_dup_variable (settings, variable) : NULL;
 
       dba_output_add_item (list, (*row)->id,
-                           g_str_equal ((*row)->id, "local") ? NULL : moved ?: (*row)->base_url,
+                           g_str_equal ((*row)->id, DBA_PROVIDER_LOCAL) ? NULL : moved ?: (*row)->base_url,
                            NULL, (*row)->key_variable,
                            dba_output_get_boolean (g_strcmp0 ((*row)->id, chosen) == 0));
     }

@@ -158,7 +158,7 @@ dba_model_is_local (DbaModel *self)
 char *
 dba_model_dup_title (const char *provider_name, const char *model)
 {
-  if (model == NULL || g_strcmp0 (provider_name, "local") != 0)
+  if (model == NULL || g_strcmp0 (provider_name, DBA_PROVIDER_LOCAL) != 0)
     return g_strdup (model);
 
   return dba_local_find (model) != NULL ? g_strdup (dba_local_find (model)->title)

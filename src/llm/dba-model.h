@@ -17,6 +17,11 @@ typedef struct
   const char *key_page; /* where a person gets a key, or NULL */
 } DbaProvider;
 
+/* The ids of the two rows that have a part to play: the one that runs a file on this machine, and
+ * the one for any address that a person gives. */
+#define DBA_PROVIDER_LOCAL "local"
+#define DBA_PROVIDER_COMPATIBLE "compatible"
+
 /* Ends in NULL. */
 const DbaProvider *const *dba_providers_get_all (void);
 const DbaProvider *dba_providers_find (const char *id);

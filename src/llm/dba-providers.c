@@ -6,7 +6,7 @@
 
 static const DbaProvider *const providers[] = {
   &(const DbaProvider){
-      .id = "local",
+      .id = DBA_PROVIDER_LOCAL,
       .title = "llama.cpp",
       .base_url = "http://localhost/v1",
       .wire = &dba_local_wire,
@@ -51,7 +51,7 @@ static const DbaProvider *const providers[] = {
       .wire = &dba_openrouter_wire,
   },
   &(const DbaProvider){
-      .id = "compatible",
+      .id = DBA_PROVIDER_COMPATIBLE,
       .wire = &dba_chat_wire,
       .title = COMPATIBLE_TITLE,
   },

@@ -81,7 +81,7 @@ use_worker (GTask *task, gpointer core, gpointer data, GCancellable *cancellable
 {
   GStrv choice = data;
   g_autofree char *file =
-      g_str_equal (choice[0], "local") ? dba_local_build_path (choice[1]) : NULL;
+      g_str_equal (choice[0], DBA_PROVIDER_LOCAL) ? dba_local_build_path (choice[1]) : NULL;
   GError *error = NULL;
 
   if (file == NULL || dba_local_check_file (file, &error))
@@ -118,7 +118,7 @@ static void
 file_chosen_cb (GtkWidget *widget, GFile *file)
 {
   if (g_file_peek_path (file) != NULL)
-    use (DBA_MODEL_DIALOG (widget), "local", g_file_peek_path (file));
+    use (DBA_MODEL_DIALOG (widget), DBA_PROVIDER_LOCAL, g_file_peek_path (file));
   else
     dba_ui_toast (widget, _ ("The model must be a file on this computer"));
 }
@@ -147,7 +147,7 @@ delete_worker (GTask *task, gpointer core, gpointer model, GCancellable *cancell
   GError *error = NULL;
 
   if (dba_local_remove (model, &error))
-    unset_if_in_use (core, "local", model, &error);
+    unset_if_in_use (core, DBA_PROVIDER_LOCAL, model, &error);
   dba_task_return (task, NULL, NULL, error);
 }
 

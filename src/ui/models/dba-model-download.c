@@ -93,7 +93,7 @@ download (DbaModelDownload *self, GError **error)
 
   choice = dup_choice (self->core);
   return !g_str_equal (choice, self->earlier_choice)
-         || dba_core_save_model (self->core, "local", file->model, error);
+         || dba_core_save_model (self->core, DBA_PROVIDER_LOCAL, file->model, error);
 }
 
 static void

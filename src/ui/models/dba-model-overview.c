@@ -54,7 +54,7 @@ survey_worker (GTask *task, gpointer core, gpointer unused, GCancellable *cancel
 {
   Survey *survey = g_new0 (Survey, 1);
   g_autofree char *chosen =
-      dba_settings_dup_for_provider (dba_core_get_settings (core), "llm.model", "local");
+      dba_settings_dup_for_provider (dba_core_get_settings (core), "llm.model", DBA_PROVIDER_LOCAL);
 
   survey->installed = dba_local_list_installed ();
   if (chosen != NULL && !g_strv_contains ((const char **) survey->installed, chosen)
@@ -94,7 +94,7 @@ add_installed (DbaModelOverview *self, DbaCore *core, const char *model)
   GtkWidget *row = adw_action_row_new ();
 
   dba_action_row_set_text (row, title, _ ("Downloaded"));
-  dba_model_row_add_use (row, core, "local", model, title);
+  dba_model_row_add_use (row, core, DBA_PROVIDER_LOCAL, model, title);
   dba_model_row_add_icon (row, "user-trash-symbolic", label, "models.delete", model);
   gtk_list_box_append (self->local_list, row);
 }
@@ -106,7 +106,7 @@ add_chosen_file (DbaModelOverview *self, DbaCore *core, const char *path)
   GtkWidget *row = adw_action_row_new ();
 
   dba_action_row_set_text (row, name, path);
-  dba_model_row_add_use (row, core, "local", path, name);
+  dba_model_row_add_use (row, core, DBA_PROVIDER_LOCAL, path, name);
   gtk_list_box_append (self->local_list, row);
 }
 

@@ -34,7 +34,7 @@ static DbaModel *
 open_as_typed (DbaProviderCheck *self, DbaModel *model, const DbaGateway *saved, GError **error)
 {
   DbaModelConfig config = {
-    .provider = dba_providers_find (self->name) ?: dba_providers_find ("compatible"),
+    .provider = dba_providers_find (self->name) ?: dba_providers_find (DBA_PROVIDER_COMPATIBLE),
     .name = self->name,
     .base_url = saved != NULL ? saved->base_url : NULL,
   };
