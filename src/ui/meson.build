@@ -51,6 +51,7 @@ ui_sources = files(
   'common/dba-widgets.c',
   'common/dba-wording.c',
   'common/dba-work-bar.c',
+  'common/dba-wrap-layout.c',
   'connect/dba-address-form.c',
   'connect/dba-color-choice.c',
   'connect/dba-connect-dialog.c',

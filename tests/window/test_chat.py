@@ -266,6 +266,21 @@ def test_an_account_that_can_write_is_pointed_out(launch, shop):
         window.close()
 
 
+def test_a_narrow_status_line_moves_whole_items_down(launch, model):
+    with scratch_database("CREATE TABLE notes (id int)") as url:
+        model.script(say("Hello."))
+        window = launch("--db", url, *model.flags)
+        window.find("Account can write")
+        one_line = window.find("Safety Mode").extents[3]
+        window.ask("Hello")
+        in_chat(window, "Hello.")
+        window.resize(380, 700)
+
+        mode, usage = window.find("Safety Mode"), window.find("Usage and Requests")
+        window.wait(lambda: usage.extents[1] >= mode.extents[1] + one_line, "a second line")
+        assert mode.extents[3] == usage.extents[3] == one_line
+
+
 def test_edit_and_answer_again(window, model):
     answer(window, model, "First question", "First answer")
     answer(window, model, "Second question", "Second answer")

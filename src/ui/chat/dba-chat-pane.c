@@ -8,6 +8,7 @@
 #include "ui/chat/dba-starters.h"
 #include "ui/common/dba-cancel.h"
 #include "ui/common/dba-wording.h"
+#include "ui/common/dba-wrap-layout.h"
 #include "ui/markdown/dba-code-view.h"
 
 #include <glib/gi18n.h>
@@ -328,6 +329,8 @@ dba_chat_pane_init (DbaChatPane *self)
   items = dba_transcript_get_items (self->transcript);
   adjustment = gtk_scrolled_window_get_vadjustment (self->scroller);
 
+  gtk_widget_set_layout_manager (gtk_widget_get_parent (self->usage_button),
+                                 dba_wrap_layout_new ());
   dba_lazy_list_bind (self->list, items, &dba_chat_row_factory);
   add_page_keys (self);
   follow (self, items, "items-changed", G_CALLBACK (items_changed_cb));
