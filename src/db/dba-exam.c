@@ -607,7 +607,8 @@ dba_health_examine (DbaConnection *connection, const DbaHealthOptions *options,
       DbaHealthSection *section = g_new (DbaHealthSection, 1);
       Outcome outcome = { check, section, g_array_new (FALSE, FALSE, sizeof (DbaColumn)) };
 
-      *section = (DbaHealthSection){ check->id, _ (check->title), .is_record = check->is_record };
+      *section = (DbaHealthSection){ check->id, _ (check->title), .is_record = check->is_record,
+                                     .is_about_statements = check->is_about_statements };
       g_ptr_array_add (report->sections, section);
       g_array_append_val (outcomes, outcome);
     }

@@ -43,9 +43,10 @@ typedef struct
   const char *id;
   const char *title;
   DbaSectionStatus status;
-  char *note;         /* or NULL */
-  DbaResult *rows;    /* NULL unless it ran */
-  gboolean is_record; /* its one row is a list of figures */
+  char *note;                   /* or NULL */
+  DbaResult *rows;              /* NULL unless it ran */
+  gboolean is_record;           /* its one row is a list of figures */
+  gboolean is_about_statements; /* each row has one of the workload's, as "query" */
 } DbaHealthSection;
 
 typedef struct

@@ -115,6 +115,7 @@ ui_sources = files(
   'health/dba-health-page.c',
   'health/dba-health-rows.c',
   'health/dba-health-sections.c',
+  'health/dba-health-statements.c',
   'knowledge/dba-description-group.c',
   'knowledge/dba-documents-group.c',
   'knowledge/dba-knowledge-page.c',

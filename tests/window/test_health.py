@@ -78,3 +78,26 @@ def test_a_slow_statement_leads_to_its_plan_and_the_agent(launch, model):
         window.click("Show Plan")
         window.click("Raw Plan")
         window.find("Raw Plan", containing="(visits.id = 7)")
+
+
+def test_a_statement_that_raised_no_finding_leads_to_its_plan(launch):
+    workload = """
+    CREATE EXTENSION pg_stat_statements;
+    CREATE TABLE visits AS SELECT n AS id FROM generate_series(1, 10) AS n;
+    SELECT pg_sleep(0.2);
+    SELECT count(*)
+      FROM visits WHERE id = 1;
+    """
+    with scratch_database(workload) as url:
+        window = launch("--db", url)
+        window.find(containing="Show a few rows from visits")
+        window.activate("win.show-health")
+        window.point(window.find("Top Statements", role="label"))
+        window.click("Statement")
+        window.find("SELECT count(*) FROM visits WHERE id = $1")
+        window.key("Down", "Return")
+        window.find(containing="SELECT count(*)\n")
+        window.find("Value of $1").set_text("7")
+        window.click("Show Plan")
+        window.click("Raw Plan")
+        window.find("Raw Plan", containing="(visits.id = 7)")

@@ -81,7 +81,8 @@ find_column (const DbaTable *table, DbaKind kind, const char *const *hints)
   return NULL;
 }
 
-/* A table of events, with a date, an amount and a key to whom they befell, asks the most. */
+/* A table of events, with a date, an amount and a key to whom they befell, asks the most. A date
+ * alone does not lift a view over a table, as extensions bring such views. */
 static double
 rate_table (const DbaTable *table)
 {
@@ -92,7 +93,7 @@ rate_table (const DbaTable *table)
     return 0;
 
   return 1 + 4 * (date != NULL) + 3 * (amount != NULL) + (table->foreign_keys->len > 0)
-         + (table->kind == DBA_TABLE_TABLE) * 2
+         + (table->kind == DBA_TABLE_TABLE) * 5
          + g_bit_storage (MAX (table->row_estimate, 1)) / 64.0;
 }
 

@@ -52,3 +52,31 @@ dba_action_row_set_text (gpointer row, const char *title, const char *subtitle)
     adw_preferences_row_set_title (row, title_markup);
   adw_action_row_set_subtitle (row, subtitle_markup);
 }
+
+static void
+setup_choice_cb (GtkListItemFactory *factory, GtkListItem *item, const int *widths)
+{
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                               PANGO_ELLIPSIZE_MIDDLE, "width-chars", widths[0],
+                                               "max-width-chars", widths[1], NULL));
+}
+
+static void
+bind_choice_cb (GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
+}
+
+void
+dba_drop_down_ellipsize (GtkDropDown *drop_down, int min_width, int max_width)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  int *widths = g_memdup2 ((int[]){ min_width, max_width }, 2 * sizeof (int));
+
+  g_object_set_data_full (G_OBJECT (factory), "widths", widths, g_free);
+  g_signal_connect (factory, "setup", G_CALLBACK (setup_choice_cb), widths);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_choice_cb), NULL);
+  gtk_drop_down_set_factory (drop_down, factory);
+  g_object_unref (factory);
+}

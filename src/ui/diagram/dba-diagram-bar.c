@@ -1,5 +1,6 @@
 #include "ui/diagram/dba-diagram-bar.h"
 
+#include "ui/common/dba-widgets.h"
 #include "ui/schema/dba-schema-words.h"
 
 #include <glib/gi18n.h>
@@ -44,6 +45,7 @@ static void
 dba_diagram_bar_init (DbaDiagramBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  dba_drop_down_ellipsize (self->schemas, 10, 24);
 }
 
 void

@@ -81,23 +81,6 @@ dba_filter_editor_finalize (GObject *object)
   G_OBJECT_CLASS (dba_filter_editor_parent_class)->finalize (object);
 }
 
-/* The stock label cannot shrink, and one long name would widen the window. */
-static void
-setup_label_cb (GtkListItemFactory *factory, GtkListItem *item)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "max-width-chars", 30, NULL);
-
-  gtk_list_item_set_child (item, label);
-}
-
-static void
-bind_label_cb (GtkListItemFactory *factory, GtkListItem *item)
-{
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
-                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
-}
-
 static void
 dba_filter_editor_class_init (DbaFilterEditorClass *klass)
 {
@@ -118,9 +101,7 @@ dba_filter_editor_class_init (DbaFilterEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DbaFilterEditor, test);
   gtk_widget_class_bind_template_child (widget_class, DbaFilterEditor, value);
   gtk_widget_class_bind_template_child (widget_class, DbaFilterEditor, problem);
-  gtk_widget_class_bind_template_callback (widget_class, bind_label_cb);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, setup_label_cb);
   gtk_widget_class_bind_template_callback (widget_class, value_activated_cb);
 }
 
@@ -131,6 +112,8 @@ dba_filter_editor_init (DbaFilterEditor *self)
 
   self->kinds = g_array_new (FALSE, FALSE, sizeof (DbaKind));
   gtk_widget_init_template (GTK_WIDGET (self));
+  dba_drop_down_ellipsize (self->column, -1, 30);
+  dba_drop_down_ellipsize (self->test, -1, 30);
 
   for (DbaTest test = 0; test < DBA_N_TESTS; test++)
     gtk_string_list_append (tests, dba_test_get_label (test));

@@ -23,15 +23,15 @@
 /* A server's list of statements has marks in place of their values, and a plan needs the values. */
 typedef struct
 {
-  const DbaHealthFinding *finding;
+  char *index_sql; /* or NULL */
   const DbaDialect *dialect;
   DbaParameters *parameters; /* NULL without a statement */
   GStrv names;
   DbaParameterBar *bar;
 } Trial;
 
-static void
-add_listing (GtkWidget *box, const char *title, const char *sql)
+void
+dba_health_add_listing (GtkWidget *box, const char *title, const char *sql)
 {
   g_autofree char *shown = dba_excerpt (sql, MAX_SHOWN_CHARS);
   GtkWidget *listing = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
@@ -51,6 +51,7 @@ trial_free (gpointer data)
 
   g_clear_pointer (&self->parameters, dba_parameters_free);
   g_strfreev (self->names);
+  g_free (self->index_sql);
   g_free (self);
 }
 
@@ -67,8 +68,8 @@ trial_activate_cb (GSimpleAction *action, GVariant *parameter, Trial *self)
   if (self->parameters != NULL)
     sql = dba_sql_fill_values (self->dialect, self->parameters, values);
 
-  if (self->finding->creates_index)
-    state = dba_index_tab_state_new (sql, self->finding->sql, NULL);
+  if (self->index_sql != NULL)
+    state = dba_index_tab_state_new (sql, self->index_sql, NULL);
   else
     state = dba_tab_state_new_plan (sql);
   dba_tab_state_open (state, GTK_WIDGET (self->bar));
@@ -92,21 +93,22 @@ read_parameters (const char *query, const DbaDialect *dialect, DbaConnection *co
 }
 
 /* The action has the name that Enter in a field of the bar activates. */
-static void
-add_trial (GtkWidget *box, const DbaHealthFinding *finding, DbaGuard *guard,
-           const DbaDialect *dialect)
+void
+dba_health_add_trial (GtkWidget *box, const char *query, const char *index_sql, DbaGuard *guard)
 {
+  DbaConnection *connection = dba_guard_get_connection (guard);
+  const DbaDialect *dialect = dba_connection_get_engine (connection)->dialect;
   g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
   g_autoptr (GSimpleAction) action = g_simple_action_new ("run", NULL);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   Trial *self = g_new0 (Trial, 1);
 
-  if (finding->query != NULL)
-    self->parameters = read_parameters (finding->query, dialect, dba_guard_get_connection (guard));
+  if (query != NULL)
+    self->parameters = read_parameters (query, dialect, connection);
   for (guint i = 0; self->parameters != NULL && i < self->parameters->names->len; i++)
     g_strv_builder_add (names, self->parameters->names->pdata[i]);
 
-  self->finding = finding;
+  self->index_sql = g_strdup (index_sql);
   self->dialect = dialect;
   self->names = g_strv_builder_end (names);
   self->bar = g_object_new (DBA_TYPE_PARAMETER_BAR, NULL);
@@ -167,16 +169,17 @@ dba_health_fill_details (GtkWidget *box, const DbaHealthFinding *finding, DbaGua
   GtkWidget *buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   if (finding->query != NULL)
-    add_listing (box, _ ("Statement"), finding->query);
+    dba_health_add_listing (box, _ ("Statement"), finding->query);
   if (finding->sql != NULL)
-    add_listing (box, _ ("Suggested Fix"), finding->sql);
+    dba_health_add_listing (box, _ ("Suggested Fix"), finding->sql);
   gtk_box_append (GTK_BOX (box), dba_wrapping_label_new (finding->trade_off, FALSE));
 
   if (finding->creates_index
           ? engine->indexer != NULL
           : finding->is_slow && finding->query != NULL && engine->planner != NULL)
     {
-      add_trial (box, finding, guard, dialect);
+      dba_health_add_trial (box, finding->query, finding->creates_index ? finding->sql : NULL,
+                            guard);
       gtk_box_append (GTK_BOX (buttons),
                       g_object_new (GTK_TYPE_BUTTON, "label",
                                     finding->creates_index ? _ ("Try the Index") : _ ("Show Plan"),

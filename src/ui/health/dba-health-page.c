@@ -100,7 +100,7 @@ show_report (DbaHealthPage *self, DbaHealthReport *report)
   self->report = report;
   show_summary (self);
   adw_bin_set_child (self->findings, dba_health_findings_new (report, self->guard));
-  adw_bin_set_child (self->sections, dba_health_sections_new (report));
+  adw_bin_set_child (self->sections, dba_health_sections_new (report, self->guard));
   gtk_label_set_text (self->origin, origin);
   gtk_widget_set_visible (self->footer, TRUE);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->scroller));

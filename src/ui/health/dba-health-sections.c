@@ -10,10 +10,16 @@
 #define MAX_PREVIEW_ROWS 10
 #define TABLE_HEIGHT 380
 
+typedef struct
+{
+  const DbaHealthSection *section;
+  DbaGuard *guard;
+} Subject;
+
 static void
 build_record (GtkWidget *box, gconstpointer data)
 {
-  DbaResult *rows = ((const DbaHealthSection *) data)->rows;
+  DbaResult *rows = ((const Subject *) data)->section->rows;
   g_autoptr (DbaRowReader) reader = dba_row_reader_new (rows);
   const DbaCell *cells = dba_row_reader_get (reader, 0);
 
@@ -41,8 +47,9 @@ build_record (GtkWidget *box, gconstpointer data)
 static void
 build_table (GtkWidget *box, gconstpointer data)
 {
-  DbaResult *rows = ((const DbaHealthSection *) data)->rows;
-  GtkWidget *view = NULL;
+  const Subject *subject = data;
+  DbaResult *rows = subject->section->rows;
+  GtkWidget *view = NULL, *picker = NULL;
 
   if (dba_result_get_n_rows (rows) <= MAX_PREVIEW_ROWS)
     view = dba_result_preview_new (rows, MAX_PREVIEW_ROWS);
@@ -56,7 +63,11 @@ build_table (GtkWidget *box, gconstpointer data)
 
   gtk_widget_remove_css_class (box, "health-details");
   gtk_widget_set_overflow (box, GTK_OVERFLOW_HIDDEN);
+  gtk_box_set_spacing (GTK_BOX (box), 0);
   gtk_box_append (GTK_BOX (box), view);
+  if (subject->section->is_about_statements
+      && (picker = dba_health_statement_picker_new (rows, subject->guard)) != NULL)
+    gtk_box_append (GTK_BOX (box), picker);
 }
 
 static GtkWidget *
@@ -90,11 +101,13 @@ new_icon (const DbaHealthReport *report, const DbaHealthSection *section)
 }
 
 static GtkWidget *
-new_row (const DbaHealthReport *report, const DbaHealthSection *section)
+new_row (const DbaHealthReport *report, const DbaHealthSection *section, DbaGuard *guard)
 {
   guint n_rows = section->rows != NULL ? dba_result_get_n_rows (section->rows) : 0;
   g_autoptr (GString) subtitle = g_string_new (NULL);
   DbaDetailsFunc build = section->is_record ? build_record : build_table;
+  Subject *subject = g_memdup2 (&(Subject){ section, guard }, sizeof (Subject));
+  GtkWidget *row = NULL;
 
   if (section->rows != NULL && n_rows == 0)
     g_string_append (subtitle, _ ("Nothing to list"));
@@ -103,12 +116,14 @@ new_row (const DbaHealthReport *report, const DbaHealthSection *section)
   if (section->note != NULL)
     g_string_append_printf (subtitle, "%s%s", subtitle->len > 0 ? " · " : "", section->note);
 
-  return dba_health_row_new (new_icon (report, section), section->title, subtitle->str,
-                             n_rows > 0 ? build : NULL, section);
+  row = dba_health_row_new (new_icon (report, section), section->title, subtitle->str,
+                            n_rows > 0 ? build : NULL, subject);
+  g_object_set_data_full (G_OBJECT (row), "subject", subject, g_free);
+  return row;
 }
 
 GtkWidget *
-dba_health_sections_new (const DbaHealthReport *report)
+dba_health_sections_new (const DbaHealthReport *report, DbaGuard *guard)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkListBox *ran = dba_health_add_list (box, _ ("Checks"));
@@ -120,7 +135,7 @@ dba_health_sections_new (const DbaHealthReport *report)
 
       if (section->rows == NULL && others == NULL)
         others = dba_health_add_list (box, _ ("Not Checked"));
-      gtk_list_box_append (section->rows != NULL ? ran : others, new_row (report, section));
+      gtk_list_box_append (section->rows != NULL ? ran : others, new_row (report, section, guard));
     }
 
   return box;
