@@ -98,13 +98,16 @@ append_plain (GString *out, const DbaCell *cell)
   static const guint8 is_special[256] = {
     ['"'] = 1, [','] = 1, [';'] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, ['\0'] = 1
   };
+  static const guint8 is_special_first[256] = {
+    [' '] = 1, ['\''] = 1, ['='] = 1, ['+'] = 1, ['-'] = 1, ['@'] = 1
+  };
   const guchar *text = (const guchar *) cell->text;
   gsize length = cell->length;
   char *end = out->str + out->len;
   guint8 found = 0;
 
   if (length == 0 || out->len + length >= out->allocated_len || cell->kind == DBA_KIND_BINARY
-      || cell->kind == DBA_KIND_NULL || text[0] == ' ' || text[length - 1] == ' ')
+      || cell->kind == DBA_KIND_NULL || is_special_first[text[0]] || text[length - 1] == ' ')
     return FALSE;
 
   for (gsize i = 0; i < length; i++)
@@ -124,7 +127,7 @@ add_row (DbaRowWriter *writer, const DbaCell *row, GError **error)
     {
       if (i > 0)
         g_string_append_c (writer->out, separator);
-      if (writer->options.for_spreadsheet || !append_plain (writer->out, &row[i]))
+      if (!append_plain (writer->out, &row[i]))
         append_field (writer, &row[i], separator);
     }
 
