@@ -37,7 +37,7 @@ support_dep = declare_dependency(
 suites = {
   'agent': ['fan-out', 'gathering', 'review', 'route'],
   'app': ['core', 'lesson-files', 'plan-files', 'settings', 'suggest', 'themes'],
-  'base': ['excerpt', 'json-span', 'json', 'task'],
+  'base': ['excerpt', 'json-span', 'json', 'right-of-way', 'task'],
   'db': ['catalog', 'files', 'health', 'hosts', 'login', 'plan-review', 'recovery', 'statements',
     'tunnel', 'url', 'values', 'watch'],
   'engines': ['conformance', 'odbc-cases', 'odbc-keywords', 'odbc-plans'],

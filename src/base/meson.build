@@ -10,6 +10,7 @@ core_sources += files(
   'dba-markdown.c',
   'dba-pending-file.c',
   'dba-replace.c',
+  'dba-right-of-way.c',
   'dba-secrets.c',
   'dba-spelling.c',
   'dba-store.c',

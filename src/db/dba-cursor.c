@@ -1,8 +1,11 @@
 #include "db/dba-connection-private.h"
 
 #include "base/dba-error.h"
+#include "base/dba-right-of-way.h"
 #include "sql/dba-lexer.h"
 #include "sql/dba-risk.h"
+
+#define SCREENFULS_OF_ROWS 1000
 
 struct _DbaCursor
 {
@@ -190,6 +193,8 @@ dba_cursor_fill (DbaCursor *self, DbaResult *result, guint64 limit, GError **err
     {
       if (limit > 0 && n_rows == limit)
         state = DBA_RESULT_TRUNCATED;
+      else if (n_rows == SCREENFULS_OF_ROWS)
+        dba_right_of_way_yield ();
       if (state == DBA_RESULT_TRUNCATED || !dba_result_append (result, row, &cause))
         break;
     }

@@ -2,6 +2,7 @@
 
 #include "ui/dba-launch.h"
 
+#include "base/dba-right-of-way.h"
 #include "base/dba-task.h"
 #include "ui/common/dba-toolkit.h"
 #include "ui/preferences/dba-mistake-dialog.h"
@@ -17,6 +18,7 @@
 
 /* A database that opens this soon is in the window's first frame. */
 #define OPENING_WAIT_MS 100
+#define FIRST_FRAME_MS 400
 
 typedef struct
 {
@@ -156,6 +158,20 @@ read_icons_worker (GTask *task, gpointer theme, gpointer data, GCancellable *can
 }
 
 static void
+painted_cb (GdkFrameClock *clock)
+{
+  g_signal_handlers_disconnect_by_func (clock, painted_cb, NULL);
+  dba_right_of_way_release ();
+}
+
+static void
+realize_cb (GtkWidget *window)
+{
+  g_signal_connect (gtk_widget_get_frame_clock (window), "after-paint", G_CALLBACK (painted_cb),
+                    NULL);
+}
+
+static void
 activate_cb (GtkApplication *application, Start *start)
 {
   DbaWindow *window = NULL;
@@ -177,6 +193,8 @@ activate_cb (GtkApplication *application, Start *start)
   g_signal_connect (application, "window-removed", G_CALLBACK (window_removed_cb), NULL);
 
   window = dba_window_new (application, start->core, start->state);
+  g_signal_connect_after (window, "realize", G_CALLBACK (realize_cb), NULL);
+  dba_right_of_way_claim (FIRST_FRAME_MS);
   dba_window_launch (window, start->launch, start->openings);
   dba_window_present_within (window, OPENING_WAIT_MS);
 }
