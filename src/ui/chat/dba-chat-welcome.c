@@ -1,6 +1,7 @@
 #include "ui/chat/dba-chat-welcome.h"
 
 #include "ui/chat/dba-chat-widgets.h"
+#include "ui/common/dba-wrap-layout.h"
 
 #include <glib/gi18n.h>
 
@@ -8,7 +9,10 @@ struct _DbaChatWelcome
 {
   AdwBin parent_instance;
 
-  AdwStatusPage *page;
+  GtkWidget *page;
+  GtkWidget *icon;
+  GtkLabel *title;
+  GtkLabel *description;
   GtkWidget *starters;
   GtkWidget *model_button;
   GtkWidget *sheet_box;
@@ -25,6 +29,9 @@ dba_chat_welcome_class_init (DbaChatWelcomeClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/dbagent/App/ui/chat/dba-chat-welcome.ui");
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, page);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, icon);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, title);
+  gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, description);
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, starters);
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, model_button);
   gtk_widget_class_bind_template_child (widget_class, DbaChatWelcome, sheet_box);
@@ -35,6 +42,10 @@ static void
 dba_chat_welcome_init (DbaChatWelcome *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* A viewport asks how wide its child is for a height, and every label that wraps finds that out
+   * by trial. This layout does not pass the question on, as an AdwStatusPage would. */
+  gtk_widget_set_layout_manager (self->page, dba_wrap_layout_new ());
 }
 
 static GtkWidget *
@@ -60,8 +71,8 @@ new_starter (const char *question)
 static void
 set_words (DbaChatWelcome *self, const char *title, const char *description)
 {
-  adw_status_page_set_title (self->page, title);
-  adw_status_page_set_description (self->page, description);
+  gtk_label_set_text (self->title, title);
+  gtk_label_set_text (self->description, description);
 }
 
 void
@@ -107,5 +118,5 @@ dba_chat_welcome_show_sheet (DbaChatWelcome *self, DbaCsv *sheet)
   gtk_widget_set_visible (self->sheet_box, sheet != NULL);
 
   /* The notes need its room. */
-  adw_status_page_set_icon_name (self->page, sheet != NULL ? NULL : "dba-database-symbolic");
+  gtk_widget_set_visible (self->icon, sheet == NULL);
 }
