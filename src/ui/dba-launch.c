@@ -199,6 +199,24 @@ activate_cb (GtkApplication *application, Start *start)
   dba_window_present_within (window, OPENING_WAIT_MS);
 }
 
+/* GTK would read the whole of its own theme, which libadwaita at once replaces. The variable is the
+ * one way to name another in time, and must be gone again, or libadwaita would leave it be. */
+static gboolean
+start_toolkit (void)
+{
+  gboolean skips_theme = g_getenv ("GTK_THEME") == NULL;
+  gboolean has_display = FALSE;
+
+  if (skips_theme)
+    g_setenv ("GTK_THEME", "Empty", FALSE);
+  if ((has_display = gtk_init_check ()))
+    gtk_settings_get_default ();
+  if (skips_theme)
+    g_unsetenv ("GTK_THEME");
+
+  return has_display;
+}
+
 int
 dba_launch_window (DbaCore *core, const DbaLaunch *launch)
 {
@@ -214,7 +232,7 @@ dba_launch_window (DbaCore *core, const DbaLaunch *launch)
 
   dba_toolkit_mend ();
   g_set_application_name (_ ("DB Agent"));
-  if (!gtk_init_check ())
+  if (!start_toolkit ())
     {
       g_printerr ("%s\n", _ ("There is no display to open a window on. In a terminal, use "
                              "“dbagent chat --plain” or “dbagent ask”."));
