@@ -219,6 +219,9 @@ static const struct Case noted[] = {
     "four digits." },
   { "units", "a,b\n£5,5%\n",
     "“a” is read as amounts in £. “b” is in percent, so 5% is read as 5." },
+  { "day-numbers", "OrderDate,update,candidate,due date\n45123,45123,45123,7\n",
+    "“OrderDate” is read as numbers. If they are a spreadsheet’s dates, format them as dates there "
+    "and save it again." },
   { "two-currencies", "a\n$5\n€6\n", "“a” reads as text because of “€6” on line 3." },
   { "total", "a,n\nx,1\ny,2\nTotal,3\n",
     "Line 4 is the total of the rows above it, and is left out." },

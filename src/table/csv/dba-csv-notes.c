@@ -92,6 +92,16 @@ note_text (const DbaCsvColumn *column, GPtrArray *notes)
               odd->text, (unsigned long long) odd->line);
 }
 
+/* A spreadsheet counts days from 1900, which takes five digits from 1927 on. */
+static gboolean
+has_day_numbers (const DbaCsvColumn *column)
+{
+  return dba_value_type_is_number (column->type)
+         && column->tally.ranges[column->mark == ','].digits == 5
+         && g_regex_match_simple ("(^|[^a-z])date$|[a-z](?-i:Date)$|^date[^a-z]|datum$",
+                                  column->name, G_REGEX_CASELESS, 0);
+}
+
 static void
 note_column (const DbaCsvColumn *column, GPtrArray *notes)
 {
@@ -104,6 +114,11 @@ note_column (const DbaCsvColumn *column, GPtrArray *notes)
   else if (*tally->unit != '\0')
     /* Translators: a column and a currency's sign. */
     add_note (notes, _ ("“%s” is read as amounts in %s."), column->name, tally->unit);
+  else if (has_day_numbers (column))
+    add_note (notes,
+              _ ("“%s” is read as numbers. If they are a spreadsheet’s dates, format them as dates "
+                 "there and save it again."),
+              column->name);
   else if (dba_value_type_is_time (column->type) && tally->twofold.line != 0
            && column->order == DBA_DATES_UNKNOWN && !column->is_ambiguous)
     add_note (notes, _ ("In “%s”, %s is read with the day first."), column->name,
