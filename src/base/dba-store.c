@@ -256,7 +256,11 @@ dba_store_open (const char *path, GError **error)
   sqlite3_busy_timeout (self->db, BUSY_TIMEOUT_MS);
   sqlite3_create_function (self->db, "fold", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold_cb,
                            NULL, NULL);
-  if (!run_script (self, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON", error)
+
+  /* Most pages are written once and not read again, so a larger cache would only fill up. */
+  if (!run_script (self,
+                   "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -256",
+                   error)
       || !migrate (self, error))
     return NULL;
 
