@@ -55,62 +55,17 @@ run_query (const DbaInvocation *call, GError **error)
   return dba_tools_find ("query")->run (&limited, error);
 }
 
-const DbaTool dba_search_collections_tool = {
-  .name = "search_collections",
-  .description = "The same as search_tables.",
-  .access = DBA_ACCESS_READ,
-  .params = search_params,
-  .run = run_search,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
+#define ALIAS(alias, original, alias_access, alias_params, alias_run)                              \
+  {                                                                                                \
+    .name = alias, .description = "The same as " original ".", .access = alias_access,             \
+    .params = alias_params, .run = alias_run, .only_for_outsiders = TRUE, .only_by_name = TRUE     \
+  }
+#define SEARCH(alias) ALIAS (alias, "search_tables", DBA_ACCESS_READ, search_params, run_search)
+#define QUERY(alias, params) ALIAS (alias, "query", DBA_ACCESS_ROWS, params, run_query)
 
-const DbaTool dba_search_indices_tool = {
-  .name = "search_indices",
-  .description = "The same as search_tables.",
-  .access = DBA_ACCESS_READ,
-  .params = search_params,
-  .run = run_search,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
-
-const DbaTool dba_search_measurements_tool = {
-  .name = "search_measurements",
-  .description = "The same as search_tables.",
-  .access = DBA_ACCESS_READ,
-  .params = search_params,
-  .run = run_search,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
-
-const DbaTool dba_execute_mql_tool = {
-  .name = "execute_mql",
-  .description = "The same as query.",
-  .access = DBA_ACCESS_ROWS,
-  .params = query_params,
-  .run = run_query,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
-
-const DbaTool dba_execute_flux_query_tool = {
-  .name = "execute_flux_query",
-  .description = "The same as query.",
-  .access = DBA_ACCESS_ROWS,
-  .params = query_params,
-  .run = run_query,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
-
-const DbaTool dba_execute_dsl_tool = {
-  .name = "execute_dsl",
-  .description = "The same as query.",
-  .access = DBA_ACCESS_ROWS,
-  .params = body_params,
-  .run = run_query,
-  .only_for_outsiders = TRUE,
-  .only_by_name = TRUE,
-};
+const DbaTool dba_search_collections_tool = SEARCH ("search_collections");
+const DbaTool dba_search_indices_tool = SEARCH ("search_indices");
+const DbaTool dba_search_measurements_tool = SEARCH ("search_measurements");
+const DbaTool dba_execute_mql_tool = QUERY ("execute_mql", query_params);
+const DbaTool dba_execute_flux_query_tool = QUERY ("execute_flux_query", query_params);
+const DbaTool dba_execute_dsl_tool = QUERY ("execute_dsl", body_params);

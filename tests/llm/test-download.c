@@ -142,7 +142,7 @@ test_hub_goes_away (Fixture *f, gconstpointer data)
     offer (f, 503, NULL);
 
   g_assert_false (run (f));
-  dba_test_assert_contains (f->error->message, "will continue from there next time");
+  dba_test_assert_holds (f->error->message, "will continue from there next time");
   assert_resumes (f);
 }
 
@@ -164,7 +164,7 @@ test_wrong_checksum (Fixture *f, gconstpointer data)
   offer (f, 200, FIRST_HALF FIRST_HALF);
 
   g_assert_false (run (f));
-  dba_test_assert_contains (f->error->message, "does not match its checksum");
+  dba_test_assert_holds (f->error->message, "does not match its checksum");
   g_assert_false (dba_local_is_installed ("tiny"));
   g_assert_cmpint (dba_local_measure_partial ("tiny"), ==, 0);
 }
@@ -176,7 +176,7 @@ test_no_room (Fixture *f, gconstpointer data)
 
   g_assert_false (dba_download_run (f->download, NULL, NULL, NULL, &f->error));
   g_assert_error (f->error, G_IO_ERROR, G_IO_ERROR_NO_SPACE);
-  dba_test_assert_contains (f->error->message, "needs 9.2");
+  dba_test_assert_holds (f->error->message, "needs 9.2");
   g_assert_cmpuint (dba_test_http_count (f->hub, "GET"), ==, 0);
 }
 
@@ -195,7 +195,7 @@ test_disk_fills (Fixture *f, gconstpointer data)
   setrlimit (RLIMIT_FSIZE, &usual);
 
   g_assert_false (done);
-  dba_test_assert_contains (f->error->message, g_strerror (EFBIG));
+  dba_test_assert_holds (f->error->message, g_strerror (EFBIG));
   g_assert_cmpuint (dba_test_http_count (f->hub, "GET"), ==, 1);
   assert_resumes (f);
 }
@@ -267,7 +267,7 @@ test_not_offered (Fixture *f, gconstpointer data)
 
   dba_test_http_add (f->hub, (DbaTestResponse){ "HEAD", 200, NULL, "Content-Length: 20\r\n" });
   g_assert_null (dba_download_prepare (SOURCE, NULL, &f->error));
-  dba_test_assert_contains (f->error->message, "no size and checksum");
+  dba_test_assert_holds (f->error->message, "no size and checksum");
 }
 
 static void

@@ -121,7 +121,7 @@ test_refusal (Fixture *f, gconstpointer data)
 
   g_assert_error (f->error, DBA_ERROR, (int) c->code);
   said = dba_error_describe (f->error);
-  dba_test_assert_contains (said, c->message);
+  dba_test_assert_holds (said, c->message);
   g_assert_null (strstr (said, DBA_TEST_KEY));
   g_assert_cmpstr (f->statuses->str, ==, "");
 }
@@ -220,7 +220,7 @@ test_redirect (Fixture *f, gconstpointer provider)
   dba_test_http_add (f->server, (DbaTestResponse){ ROUTE, 303, NULL, location });
 
   g_assert_false (ask (f, provider));
-  dba_test_assert_contains (f->error->message, "redirect");
+  dba_test_assert_holds (f->error->message, "redirect");
   g_assert_cmpuint (dba_test_http_count (other, ""), ==, 0);
 }
 
@@ -242,8 +242,8 @@ test_not_running (void)
   model = dba_model_new (&(DbaModelConfig){ dba_providers_find ("ollama"), .base_url = url }, NULL);
 
   g_assert_null (dba_test_model_ask (model, NULL, NULL, NULL, &error));
-  dba_test_assert_contains (error->message, "Cannot reach Ollama");
-  dba_test_assert_contains (dba_error_get_hint (error), "Check that it is running");
+  dba_test_assert_holds (error->message, "Cannot reach Ollama");
+  dba_test_assert_holds (dba_error_get_hint (error), "Check that it is running");
 }
 
 static void

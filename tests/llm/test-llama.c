@@ -156,7 +156,7 @@ test_private (Fixture *f)
   GStatBuf status;
 
   environment = read_process_file (start_server (f->file, &folder), "environ");
-  dba_test_assert_contains (environment, "LLAMA_OFFLINE=1");
+  dba_test_assert_holds (environment, "LLAMA_OFFLINE=1");
   g_assert_null (strstr (environment, DBA_TEST_KEY));
   g_assert_cmpint (g_stat (folder, &status), ==, 0);
   g_assert_cmpint (status.st_mode & 0777, ==, 0700);
@@ -191,7 +191,7 @@ test_server_crashes (Fixture *f)
 
   f->victim = start_server (f->file, NULL);
   fail_to_reply (f, "Go on and on.");
-  dba_test_assert_contains (f->error->message, "broke off");
+  dba_test_assert_holds (f->error->message, "broke off");
   assert_replies (f);
 }
 
@@ -220,8 +220,8 @@ test_damaged_file (Fixture *f)
 {
   g_assert_cmpint (truncate (f->file, 30000), ==, 0);
   fail_to_reply (f, "Hello");
-  dba_test_assert_contains (f->error->message, "could not load the model");
-  dba_test_assert_contains (f->error->message, "corrupted or incomplete");
+  dba_test_assert_holds (f->error->message, "could not load the model");
+  dba_test_assert_holds (f->error->message, "corrupted or incomplete");
 }
 
 /* What the copy of this program does: it starts a server, and waits for its input to end. */
@@ -317,12 +317,12 @@ test_cannot_start (Fixture *f, gconstpointer unused)
   g_setenv ("DBAGENT_LLAMA_SERVER", "no-such-llama-server", TRUE);
   fail_to_reply (f, "Hello");
   g_setenv ("DBAGENT_LLAMA_SERVER", usual, TRUE);
-  dba_test_assert_contains (dba_error_get_hint (f->error), "llama.cpp");
+  dba_test_assert_holds (dba_error_get_hint (f->error), "llama.cpp");
   g_clear_error (&f->error);
 
   g_assert_true (g_file_set_contents (f->file, "<html>", -1, NULL));
   fail_to_reply (f, "Hello");
-  dba_test_assert_contains (f->error->message, "not a model in the GGUF format");
+  dba_test_assert_holds (f->error->message, "not a model in the GGUF format");
   g_clear_error (&f->error);
 
   g_unlink (f->file);

@@ -170,12 +170,12 @@ test_embed (gconstpointer data)
   if (strstr (c->path, "/error/") != NULL)
     {
       g_assert_null (vectors);
-      dba_test_assert_contains (error->message, c->outcome);
+      dba_test_assert_holds (error->message, c->outcome);
       return;
     }
 
   g_assert_no_error (error);
-  dba_test_assert_contains (dba_test_http_get (server, "POST", 0)->body, c->outcome);
+  dba_test_assert_holds (dba_test_http_get (server, "POST", 0)->body, c->outcome);
   g_assert_cmpuint (vectors->len, ==, 2);
   g_assert_cmpfloat (g_array_index ((GArray *) vectors->pdata[0], float, 1), ==, 0.5);
   g_assert_cmpfloat (g_array_index ((GArray *) vectors->pdata[1], float, 0), ==, 3);

@@ -173,10 +173,10 @@ test_stale_thinking (Fixture *f, gconstpointer wire)
                                         "`signature` in `thinking` block\"}}" });
   dba_message_unref (complete (f));
 
-  dba_test_assert_contains (dba_test_http_get (f->server, f->wire->route, 1)->body, "c2ln");
+  dba_test_assert_holds (dba_test_http_get (f->server, f->wire->route, 1)->body, "c2ln");
   last = dba_test_http_get (f->server, f->wire->route, 2);
   g_assert_null (strstr (last->body, "thinking"));
-  dba_test_assert_contains (last->body, "\"tool_use\"");
+  dba_test_assert_holds (last->body, "\"tool_use\"");
   g_assert_cmpstr (soup_message_headers_get_one (last->headers, "anthropic-version"), ==,
                    "2023-06-01");
 }
@@ -195,7 +195,7 @@ test_openrouter_extras (Fixture *f, gconstpointer wire)
   run_round (f);
 
   sent = dba_test_http_get (f->server, f->wire->route, 0);
-  dba_test_assert_contains (sent->body, "\"cache_control\":{\"type\":\"ephemeral\"}");
+  dba_test_assert_holds (sent->body, "\"cache_control\":{\"type\":\"ephemeral\"}");
   g_assert_cmpstr (soup_message_headers_get_one (sent->headers, "HTTP-Referer"), ==,
                    config.referer);
   g_assert_cmpstr (soup_message_headers_get_one (sent->headers, "X-Title"), ==, config.app_title);
@@ -250,7 +250,7 @@ test_mistake (gconstpointer data)
 
   g_assert_null (dba_model_new (&config, &error));
   g_assert_error (error, DBA_ERROR, (int) c->code);
-  dba_test_assert_contains (error->message, c->message);
+  dba_test_assert_holds (error->message, c->message);
 }
 
 int

@@ -179,7 +179,7 @@ test_broken_off (gconstpointer provider)
       text[length] = '\0';
       message = parse (provider, text, G_MAXINT, &error);
       if (message == NULL)
-        dba_test_assert_contains (error->message, "broke off");
+        dba_test_assert_holds (error->message, "broke off");
       else
         {
           g_assert_cmpuint (length, >, last_call);
@@ -273,7 +273,7 @@ test_quirk (gconstpointer data)
   if (strstr (c->path, "/error/") != NULL)
     {
       g_assert_error (error, DBA_ERROR, DBA_ERROR_MODEL);
-      dba_test_assert_contains (error->message, c->outcome);
+      dba_test_assert_holds (error->message, c->outcome);
       return;
     }
 

@@ -56,11 +56,3 @@ typedef struct _DbaTestJob DbaTestJob;
 DbaTestJob *dba_test_job_start (DbaConnection *connection, DbaSessionMode mode, const char *sql,
                                 GCancellable *cancellable);
 GError *dba_test_job_join (DbaTestJob *self);
-
-#define dba_test_assert_holds(text, part)                                                          \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    if (strstr ((text) ?: "", part) == NULL)                                                       \
-      g_assert_cmpstr (text, ==, part);                                                            \
-  }                                                                                                \
-  G_STMT_END

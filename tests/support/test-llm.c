@@ -86,10 +86,3 @@ dba_test_assert_same_json (const char *actual, const char *expected)
   if (a == NULL || !is_same (a, b))
     g_error ("Got %s\nbut expected %s", actual, expected);
 }
-
-void
-dba_test_assert_contains (const char *text, const char *part)
-{
-  if (text == NULL || strstr (text, part) == NULL)
-    g_error ("“%s” does not hold “%s”", text ?: "", part);
-}

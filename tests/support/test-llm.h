@@ -2,6 +2,7 @@
 
 #include "llm/dba-model.h"
 #include "support/test-http.h"
+#include "support/test-support.h"
 
 #define DBA_TEST_KEY "sk-planted-key"
 
@@ -17,5 +18,3 @@ char *dba_test_load_wire_file (const char *provider, const char *name);
 
 /* The order of members does not count. */
 void dba_test_assert_same_json (const char *actual, const char *expected);
-
-void dba_test_assert_contains (const char *text, const char *part);

@@ -14,3 +14,11 @@ char *dba_test_build_data_path (const char *name);
 
 /* A path in a scratch folder of the running test. */
 char *dba_test_build_scratch_path (const char *name);
+
+#define dba_test_assert_holds(text, part)                                                          \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if (strstr ((text) ?: "", part) == NULL)                                                       \
+      g_assert_cmpstr (text, ==, part);                                                            \
+  }                                                                                                \
+  G_STMT_END
