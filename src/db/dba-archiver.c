@@ -9,6 +9,7 @@
 
 #define COMPLAINT_BYTES 1000
 #define GRACE_MS 2000
+#define PROBE_BYTES (64 << 10)
 
 static void
 end_with_parent_cb (gpointer unused)
@@ -45,6 +46,26 @@ fail (const char *program, GBytes *complaint, GError **error)
   g_autofree char *end = g_strstrip (g_utf8_make_valid (text + length - shown, shown));
 
   g_set_error (error, DBA_ERROR, DBA_ERROR_QUERY, _ ("%s failed: %s"), program, end);
+}
+
+/* The program's complaint may quote the database, and so be withheld from the model. A full disk
+ * need not be, and writing a little more to the spoilt file tells it from other causes. */
+static gboolean
+check_room (DbaBackup *self, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->path);
+  g_autoptr (GFileOutputStream) stream = g_file_append_to (file, G_FILE_CREATE_PRIVATE, NULL, NULL);
+  g_autofree char *zeros = g_malloc0 (PROBE_BYTES);
+  g_autoptr (GError) cause = NULL;
+
+  if (stream == NULL
+      || g_output_stream_write_all (G_OUTPUT_STREAM (stream), zeros, PROBE_BYTES, NULL, NULL,
+                                    &cause))
+    return TRUE;
+
+  g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Cannot write the backup: %s"),
+               cause->message);
+  return FALSE;
 }
 
 /* Asked first, pg_dump cancels its statement, which may be waiting for a lock on the server. */
@@ -89,7 +110,7 @@ dba_backup_run_program (DbaBackup *self, const char *const *argv, const char *va
     return TRUE;
 
   /* Ctrl+C in a terminal reaches the program too. */
-  if (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
+  if (!g_cancellable_set_error_if_cancelled (self->cancellable, error) && check_room (self, error))
     fail (argv[0], complaint, error);
   return FALSE;
 }

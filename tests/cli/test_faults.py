@@ -44,6 +44,13 @@ def test_output_that_does_not_fit_leaves_nothing(cramped, shop, tmp_path, work, 
     assert list(tmp_path.glob("home/.cache/dbagent/*")) == []
 
 
+def test_a_dump_that_does_not_fit_says_so_under_masking(cramped, tmp_path):
+    with scratch_database("CREATE TABLE many AS SELECT md5(n::text) "
+                          "FROM generate_series(1, 20000) AS n") as url:
+        assert "File too large" in cramped(200_000, *use("backup"), "--db", url)
+    assert not (tmp_path / "dbagent-out").exists()
+
+
 @pytest.mark.parametrize("name", ["notes.md", "new.md"])
 def test_a_file_is_written_whole_or_not_at_all(cramped, tmp_path, name):
     work = tmp_path / "work"
