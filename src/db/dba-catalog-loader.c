@@ -10,6 +10,7 @@
  *   routines  schema, name, DbaRoutineKind, signature, table, definition, comment
  *   triggers  the same
  *   fingerprint  one text, which differs once the structure does
+ *   ddl       each statement that creates the table whose schema and name are its parameters
  *
  * Truth is 1 or 0. An index or a key takes a row for each column, in order from position 1. */
 
@@ -335,4 +336,15 @@ dba_session_load_version (DbaSession *self, GCancellable *cancellable, GError **
     return NULL;
 
   return g_strdup (catalog->server_version);
+}
+
+GStrv
+dba_catalog_load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
+                      GError **error)
+{
+  const DbaCell names[] = { { table->schema, strlen (table->schema), DBA_KIND_TEXT },
+                            { table->name, strlen (table->name), DBA_KIND_TEXT } };
+  const DbaStatement statement = { get_query (session, "ddl"), names, G_N_ELEMENTS (names) };
+
+  return dba_session_fetch_strings (session, &statement, cancellable, error);
 }

@@ -11,3 +11,7 @@ char *dba_catalog_load_fingerprint (DbaSession *session, GCancellable *cancellab
 gboolean dba_catalog_load_columns (DbaSession *session, DbaCatalog *catalog, const char *query,
                                    const char *parameter, GCancellable *cancellable,
                                    GError **error);
+
+/* A driver's load_ddl(), where its query "ddl" gives the statements. */
+GStrv dba_catalog_load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
+                            GError **error);

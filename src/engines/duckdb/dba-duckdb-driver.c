@@ -1,7 +1,7 @@
 #include "engines/duckdb/dba-duckdb.h"
 
 #include "base/dba-error.h"
-#include "base/dba-files.h"
+#include "db/dba-catalog-loader.h"
 #include "engines/duckdb/dba-duckdb-column.h"
 #include "engines/duckdb/dba-duckdb-errors.h"
 #include "engines/duckdb/dba-duckdb-scalars.h"
@@ -429,16 +429,6 @@ duckdb_finish (gpointer handle)
   self->is_streaming = FALSE;
 }
 
-static GStrv
-load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable, GError **error)
-{
-  const DbaCell names[] = { { table->schema, strlen (table->schema), DBA_KIND_TEXT },
-                            { table->name, strlen (table->name), DBA_KIND_TEXT } };
-  const DbaStatement statement = { dba_data_get_text ("engines/duckdb/ddl.sql"), names, 2 };
-
-  return dba_session_fetch_strings (session, &statement, cancellable, error);
-}
-
 const DbaDriver dba_duckdb_driver = {
   .open = duckdb_open,
   .close = duckdb_close,
@@ -449,5 +439,5 @@ const DbaDriver dba_duckdb_driver = {
   .execute = duckdb_execute,
   .next = duckdb_next,
   .finish = duckdb_finish,
-  .load_ddl = load_ddl,
+  .load_ddl = dba_catalog_load_ddl,
 };

@@ -222,7 +222,7 @@ cancel_thread (gpointer data)
 
 /* PQcancel() has no time limit, and a server that hangs is when people press Stop. */
 gboolean
-dba_postgres_cancel (PGconn *conn)
+dba_postgres_cancel (gpointer conn)
 {
   g_autoptr (GAsyncQueue) outcome = g_async_queue_new ();
   Request *request = g_new (Request, 1);

@@ -2,6 +2,7 @@
 
 #include "base/dba-error.h"
 #include "base/dba-files.h"
+#include "db/dba-catalog-loader.h"
 #include "db/dba-catalog-private.h"
 
 #include <glib/gi18n.h>
@@ -262,12 +263,6 @@ postgres_rollback (gpointer handle, GError **error)
   return run_own (self, ROLL_BACK, error) && was_open;
 }
 
-static gboolean
-interrupt_cb (gpointer conn)
-{
-  return dba_postgres_cancel (conn);
-}
-
 /* The extended protocol takes one statement only, and the unnamed one works behind PgBouncer. */
 static gboolean
 send_statement (Postgres *self, const DbaRun *run, GError **error)
@@ -297,7 +292,7 @@ send_statement (Postgres *self, const DbaRun *run, GError **error)
 
   PQsetSingleRowMode (self->conn);
   self->is_running = TRUE;
-  self->watch->interrupt = interrupt_cb;
+  self->watch->interrupt = dba_postgres_cancel;
   self->watch->interrupt_data = self->conn;
 
   return TRUE;
@@ -491,17 +486,6 @@ postgres_finish (gpointer handle)
   self->watch = watch;
 }
 
-static GStrv
-postgres_load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
-                   GError **error)
-{
-  const DbaCell names[] = { { table->schema, strlen (table->schema), DBA_KIND_TEXT },
-                            { table->name, strlen (table->name), DBA_KIND_TEXT } };
-  const DbaStatement statement = { dba_data_get_text ("engines/postgres/ddl.sql"), names, 2 };
-
-  return dba_session_fetch_strings (session, &statement, cancellable, error);
-}
-
 const DbaDriver dba_postgres_driver = {
   .complete = dba_postgres_complete,
   .open = postgres_open,
@@ -516,5 +500,5 @@ const DbaDriver dba_postgres_driver = {
   .execute = postgres_execute,
   .next = postgres_next,
   .finish = postgres_finish,
-  .load_ddl = postgres_load_ddl,
+  .load_ddl = dba_catalog_load_ddl,
 };

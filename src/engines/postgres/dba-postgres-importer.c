@@ -16,12 +16,6 @@ typedef struct
 } Copy;
 
 static gboolean
-interrupt_cb (gpointer conn)
-{
-  return dba_postgres_cancel (conn);
-}
-
-static gboolean
 wait_for (Copy *self, GIOCondition condition)
 {
   return dba_watch_wait (&self->watch, PQsocket (self->conn), condition)
@@ -176,7 +170,7 @@ load (DbaLoad *load, GError **error)
   gboolean is_done = FALSE;
 
   dba_watch_start (&self.watch, load->cancellable, G_MAXUINT);
-  self.watch.interrupt = interrupt_cb;
+  self.watch.interrupt = dba_postgres_cancel;
   self.watch.interrupt_data = self.conn;
   is_done = copy (&self, error);
   dba_watch_clear (&self.watch);

@@ -15,6 +15,6 @@ gboolean dba_postgres_complete (DbaAddress *address, GError **error);
 /* Gives a connection in non-blocking mode. */
 PGconn *dba_postgres_connect (const DbaTarget *target, DbaWatch *watch, GError **error);
 
-/* Asks the server to cancel the running statement. After FALSE the request may yet arrive, and
- * cancel another. */
-gboolean dba_postgres_cancel (PGconn *conn);
+/* A watch's interrupt(): asks the server of a PGconn to cancel the running statement. After FALSE
+ * the request may yet arrive, and cancel another. */
+gboolean dba_postgres_cancel (gpointer conn);

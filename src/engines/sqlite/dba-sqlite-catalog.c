@@ -165,13 +165,3 @@ dba_sqlite_complete_catalog (DbaSession *session, DbaCatalog *catalog, GCancella
 
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
-
-GStrv
-dba_sqlite_load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
-                     GError **error)
-{
-  const DbaCell name = { table->name, strlen (table->name), DBA_KIND_TEXT };
-  const DbaStatement statement = { dba_data_get_text ("engines/sqlite/ddl.sql"), &name, 1 };
-
-  return dba_session_fetch_strings (session, &statement, cancellable, error);
-}

@@ -1,6 +1,7 @@
 #include "engines/sqlite/dba-sqlite.h"
 
 #include "base/dba-error.h"
+#include "db/dba-catalog-loader.h"
 #include "db/dba-catalog-private.h"
 #include "db/dba-sheet.h"
 #include "engines/sqlite/dba-sqlite-memory.h"
@@ -536,5 +537,5 @@ const DbaDriver dba_sqlite_driver = {
   .next = sqlite_next,
   .finish = sqlite_finish,
   .complete_catalog = dba_sqlite_complete_catalog,
-  .load_ddl = dba_sqlite_load_ddl,
+  .load_ddl = dba_catalog_load_ddl,
 };

@@ -18,5 +18,3 @@ gsize dba_sqlite_format_real (char *buffer, double value);
 
 gboolean dba_sqlite_complete_catalog (DbaSession *session, DbaCatalog *catalog,
                                       GCancellable *cancellable, GError **error);
-GStrv dba_sqlite_load_ddl (DbaSession *session, const DbaTable *table, GCancellable *cancellable,
-                           GError **error);
