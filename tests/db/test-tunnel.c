@@ -168,6 +168,32 @@ test_passphrase (DbaTestDatabase *database)
   assert_opens (database);
 }
 
+/* Only the jump host's key is locked. */
+static void
+test_jump_host_question (DbaTestDatabase *database)
+{
+  g_autofree char *path = g_build_filename (g_get_home_dir (), "config", NULL);
+  g_autofree char *key = NULL, *settings = NULL;
+  g_autoptr (DbaConnection) connection = NULL;
+  g_autoptr (GString) changed = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (!set_up (database, "inner"))
+    return;
+
+  g_assert_true (g_file_get_contents (path, &settings, NULL, NULL));
+  changed = g_string_new (settings);
+  g_string_replace (changed, g_getenv ("DBA_TEST_SSH_KEY"), key = lock_key ("for the jump"), 1);
+  write_home_file ("config", changed->str);
+  dba_address_set_option (database->address, "ssh_key", g_getenv ("DBA_TEST_SSH_KEY"));
+
+  connection = dba_connection_new (database->address);
+  g_assert_false (dba_connection_open (connection, NULL, &error));
+  dba_test_assert_holds (error->message, "Enter passphrase for key");
+  dba_secrets_remember (dba_error_get_secret_id (error), "for the jump");
+  assert_opens (database);
+}
+
 /* The locked key is tried first, and then the one in the settings. */
 static void
 test_locked_key_is_passed_over (DbaTestDatabase *database)
@@ -278,6 +304,7 @@ main (int argc, char **argv)
   dba_test_add_database ("/tunnel/query", DBA_TEST_SERVERS, test_query);
   dba_test_add_database ("/tunnel/ends-with-connection", "mysql", test_ends_with_connection);
   dba_test_add_database ("/tunnel/jump-host", "mysql", test_jump_host);
+  dba_test_add_database ("/tunnel/jump-host-question", "mysql", test_jump_host_question);
   dba_test_add_database ("/tunnel/named-key", "mysql", test_named_key);
   dba_test_add_database ("/tunnel/passphrase", "mysql", test_passphrase);
   dba_test_add_database ("/tunnel/locked-key-is-passed-over", "mysql",

@@ -24,7 +24,7 @@ def lock_key(path):
     return path
 
 
-def connect(window, url, gateway, key):
+def connect(window, url, gateway, key, button="Connect"):
     parts = urlsplit(url)
     window.activate("win.connect")
     dialog = window.wait(lambda: window.root.children[1:], "the dialog")[0]
@@ -34,12 +34,19 @@ def connect(window, url, gateway, key):
                        ("Password", parts.password), ("SSH Host, Such as me@gateway:22", gateway),
                        ("Private Key (Optional)", key), ("Name", "Shop")]:
         window.find(name, "text box", within=dialog).set_text(str(text))
-    window.click("Connect", within=dialog)
+    window.click(button, within=dialog)
 
     question = window.find("Password Needed", "dialog")
     window.find(containing="Enter passphrase for key", within=question)
     window.find("Password", within=question).set_text(PASSPHRASE)
     window.click("Connect", within=question)
+
+
+def test_a_test_of_the_connection_asks_too(launch, gateway, keyring, tmp_path):
+    with scratch_database("") as url:
+        window = launch()
+        connect(window, url, gateway, lock_key(tmp_path / "key"), "Test")
+        window.find(containing="PostgreSQL 1")
 
 
 def test_from_the_dialog_to_a_faster_query(launch, gateway, keyring, environment, tmp_path):
