@@ -30,6 +30,12 @@ mend_escape (char *escape)
   return 1;
 }
 
+static gboolean
+is_in_scalar (char c)
+{
+  return g_ascii_isalnum (c) || c == '.' || c == '+' || c == '-';
+}
+
 /* It also takes a second document after the first, and drops one of them unsaid; and it knows
  * comments, octal escapes, and single quotes without escapes. */
 static gboolean
@@ -54,13 +60,18 @@ prepare (GString *json, GError **error)
       else if (quote != 0)
         quote = *at == quote ? 0 : quote;
       else if (*at == '"' || *at == '\'')
-        quote = *at;
+        {
+          quote = *at;
+          n_documents += depth == 0;
+        }
       else if (*at == '/' && at[1] == '*')
         at = (char *) (memmem (at + 2, end - at - 2, "*/", 2) ?: end - 2) + 1;
       else if (*at == '{' || *at == '[')
         n_documents += depth++ == 0;
       else if (*at == '}' || *at == ']')
         depth--;
+      else if (depth == 0)
+        n_documents += is_in_scalar (*at) && !is_in_scalar (at[1]);
     }
 
   if (depth > MAX_DEPTH)
@@ -79,12 +90,15 @@ dba_json_parse (const char *text, gssize length, GError **error)
   g_autoptr (JsonParser) parser = json_parser_new ();
   g_autoptr (GError) cause = NULL;
   g_autoptr (GString) json = g_string_new_len (text, length);
+  g_autofree char *problem = NULL;
 
   if (!prepare (json, error))
     return NULL;
 
+  /* Its message cuts what it quotes after so many bytes, even within a character. */
   if (!json_parser_load_from_data (parser, json->str, json->len, &cause))
-    g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: %s"), cause->message);
+    g_set_error (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: %s"),
+                 problem = g_utf8_make_valid (cause->message, -1));
   else if (json_parser_get_root (parser) == NULL)
     g_set_error_literal (error, DBA_ERROR, DBA_ERROR_FAILED, _ ("Not valid JSON: it is empty"));
   else

@@ -43,8 +43,19 @@ test_refused (void)
   g_autofree char *deep = g_strnfill (100000, '[');
   g_autofree char *after_comment = g_strconcat ("/*'*/", deep, NULL);
   g_autofree char *after_quote = g_strconcat ("['\\',", deep, NULL);
-  const char *texts[] = { "",   "{\"a\":",     "[1]",       "{}{}",
-                          deep, after_comment, after_quote, "{\"a\":\"\\377\"}" };
+  const char *texts[] = { "",
+                          "{\"a\":",
+                          "[1]",
+                          "{}{}",
+                          deep,
+                          after_comment,
+                          after_quote,
+                          "{\"a\":\"\\377\"}",
+                          "0{}",
+                          "{} true",
+                          "\"a\"{}",
+                          "{\"a\" \"éééééééééééééééééééééééééééééééééééééééé\"}",
+                          "{\"a\" \"xéééééééééééééééééééééééééééééééééééééééé\"}" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
@@ -52,6 +63,7 @@ test_refused (void)
 
       g_assert_null (dba_json_parse_object (texts[i], -1, &error));
       g_assert_error (error, DBA_ERROR, DBA_ERROR_FAILED);
+      g_assert_true (g_utf8_validate (error->message, -1, NULL));
     }
 }
 
