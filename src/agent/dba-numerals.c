@@ -38,6 +38,7 @@ typedef struct
 {
   const char *text;
   GArray *numerals;
+  guint newest_end;         /* a currency between two numerals goes to the first */
   const char *sentence_end; /* of the newest numeral, so that a long one is read once */
 } Scanner;
 
@@ -369,18 +370,21 @@ scan_number (Scanner *self, Word number)
         add_meaning (&numeral, meaning, 0.01);
     }
 
-  numeral.start = start - self->text;
+  numeral.start = MAX (start - self->text, self->newest_end);
   numeral.end = end - self->text;
   numeral.doubtful = is_in_question (self, end) || (bare && digits && is_year (number))
                      || (bare && follows_name (self->text, start));
-  if (numeral.n_meanings > 0)
-    g_array_append_val (self->numerals, numeral);
+  if (numeral.n_meanings == 0)
+    return;
+
+  g_array_append_val (self->numerals, numeral);
+  self->newest_end = numeral.end;
 }
 
 GArray *
 dba_numerals_find (const char *text)
 {
-  Scanner scanner = { text, g_array_new (FALSE, FALSE, sizeof (DbaNumeral)), text };
+  Scanner scanner = { text, g_array_new (FALSE, FALSE, sizeof (DbaNumeral)), 0, text };
 
   g_return_val_if_fail (g_utf8_validate (text, -1, NULL), scanner.numerals);
 

@@ -36,6 +36,7 @@ static const Case cases[] = {
     "" },
   { "wrong", "Who?", TOP, "Mira spent 1,234,567.80, or 1.3M: 14% in 40 visits.",
     "1,234,567.80#none 1.3M#none 14%#none 40#none", "unsupported" },
+  { "one-sign-for-two", "Who?", TOP, "It is 41$$41.", "41$@0,4 $41@0,4", "" },
   { "thousands", "Who?", TOP, "They made 2,000 visits.", "2,000#none", "unsupported" },
   { "row-count", "Who?", TOP, "There are 3 of them.", "3#rows", "" },
   { "no-rows", "Who?", "SELECT id FROM people WHERE id > 7", "I found 0 people.", "0#rows", "" },
