@@ -30,10 +30,24 @@ get_highlighter (GtkSourceLanguage *language)
   return buffer;
 }
 
+static gboolean
+load_highlighter_cb (gpointer language)
+{
+  get_highlighter (language);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+load_language_cb (gpointer unused)
+{
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE, load_highlighter_cb, dba_language_get_sql (NULL), NULL);
+  return G_SOURCE_REMOVE;
+}
+
 void
 dba_code_view_prepare (void)
 {
-  get_highlighter (dba_language_get_sql (NULL));
+  g_idle_add_full (G_PRIORITY_HIGH_IDLE, load_language_cb, NULL, NULL);
 }
 
 static void

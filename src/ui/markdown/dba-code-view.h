@@ -5,7 +5,8 @@
 /* Selectable code in the theme's colours. @language is a Markdown fence's, and may be empty. */
 GtkWidget *dba_code_label_new (const char *code, const char *language);
 
-/* Loads what colours SQL. Left to the first listing, that would take most of its frame. */
+/* Loads what colours SQL, in two steps before the next frame. Left to the first listing, that would
+ * take most of its frame. */
 void dba_code_view_prepare (void);
 
 /* The bar above a listing: its language, Copy and, for SQL, Open in Editor. */

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_FINDINGS 30
+#define CARDS_PER_FRAME 6
 
 struct _DbaPlanInspector
 {
@@ -63,6 +64,33 @@ add_findings (DbaPlanInspector *self, GtkBox *box, const DbaPlan *plan, guint si
     dba_plan_facts_add_text (box, n_more > 0 ? more : _ ("Nothing stands out"), "dim-label");
 }
 
+static gboolean
+show_cards_cb (GtkWidget *box, GdkFrameClock *clock, gpointer unused)
+{
+  guint n_shown = 0;
+
+  for (GtkWidget *card = gtk_widget_get_first_child (box); card != NULL;
+       card = gtk_widget_get_next_sibling (card))
+    {
+      if (!gtk_widget_get_visible (card) && n_shown++ == CARDS_PER_FRAME)
+        return G_SOURCE_CONTINUE;
+      gtk_widget_set_visible (card, TRUE);
+    }
+
+  return G_SOURCE_REMOVE;
+}
+
+/* Styling and laying out all of them at once would add to the plan's first frame, its longest. */
+static void
+show_cards_gradually (GtkWidget *box)
+{
+  for (GtkWidget *card = gtk_widget_get_first_child (box); card != NULL;
+       card = gtk_widget_get_next_sibling (card))
+    gtk_widget_set_visible (card, FALSE);
+
+  gtk_widget_add_tick_callback (box, show_cards_cb, NULL, NULL);
+}
+
 static void
 dba_plan_inspector_class_init (DbaPlanInspectorClass *klass)
 {
@@ -103,6 +131,7 @@ dba_plan_inspector_set_plans (DbaPlanInspector *self, DbaPlan *const *plans,
       dba_plan_facts_add_plan (query, plans[side]);
     }
 
+  show_cards_gradually (GTK_WIDGET (findings));
   gtk_scrolled_window_set_child (self->findings, GTK_WIDGET (findings));
   gtk_scrolled_window_set_child (self->query, GTK_WIDGET (query));
   if (plans[0] == NULL && plans[1]->findings->len == 0)
