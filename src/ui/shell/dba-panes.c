@@ -102,6 +102,8 @@ resized_cb (gpointer data)
   self->update_id = 0;
   update (self);
   keep_divider_in_range (self);
+  if (gtk_widget_get_width (GTK_WIDGET (self->flap)) > self->width)
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
 
   return G_SOURCE_REMOVE;
 }
@@ -113,12 +115,25 @@ queue_update (DbaPanes *self)
     self->update_id = g_idle_add_full (G_PRIORITY_HIGH_IDLE, resized_cb, self, NULL);
 }
 
+static int
+measure_arrangement (DbaPanes *self)
+{
+  gboolean shows_both =
+      gtk_widget_get_visible (self->chat.widget) && gtk_widget_get_visible (self->workspace.widget);
+
+  return (adw_flap_get_folded (self->flap) ? 0 : SIDEBAR_WIDTH)
+         + (shows_both ? gtk_paned_get_position (self->paned) : 0) + PANE_WIDTH * 3 / 4;
+}
+
+/* The arrangement follows the width a frame late. Till then it is cut off, and not crushed. */
 static void
 dba_panes_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   DbaPanes *self = DBA_PANES (widget);
+  gboolean is_crushed = width < self->width && width < measure_arrangement (self);
 
-  gtk_widget_allocate (GTK_WIDGET (self->flap), width, height, baseline, NULL);
+  gtk_widget_allocate (GTK_WIDGET (self->flap), is_crushed ? self->width : width, height, baseline,
+                       NULL);
   if (width != self->width)
     queue_update (self);
   self->width = width;
