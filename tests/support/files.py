@@ -36,7 +36,7 @@ def pick(window: Window, path: Path) -> None:
     dialog = find_dialog(window)
     window.wait(lambda: has_focus(window) is False, "the file dialog")
     window.key("ctrl+l")
-    window.type(str(path))
+    window.type_path(path)
     window.find(role="text box", containing=str(path), within=dialog)
     window.click("Open", within=dialog)
     window.wait(lambda: dialog not in window.root.children, "the file dialog to close")

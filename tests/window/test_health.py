@@ -93,7 +93,8 @@ def test_a_statement_that_raised_no_finding_leads_to_its_plan(launch):
         window.find(containing="Show a few rows from visits")
         window.activate("win.show-health")
         window.point(window.find("Top Statements", role="label"))
-        window.click("Statement")
+        button = window.find(role="combo box").children[0]
+        window.click(button.name, within=button.parent)
         window.find("SELECT count(*) FROM visits WHERE id = $1")
         window.key("Down", "Return")
         window.find(containing="SELECT count(*)\n")

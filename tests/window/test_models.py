@@ -94,13 +94,14 @@ def reopen(window):
 
 
 def read_choice(home):
-    saved = tomllib.loads((home / ".config/dbagent/config.toml").read_text())["llm"]
+    path = home / ".config/dbagent/config.toml"
+    saved = tomllib.loads(path.read_text()).get("llm", {}) if path.exists() else {}
     return saved.get("provider"), saved.get("model")
 
 
 def assert_saved(window, home, provider, model):
     window.wait_gone("On This Computer")
-    assert read_choice(home) == (provider, model)
+    window.wait(lambda: read_choice(home) == (provider, model), "the choice to be saved")
 
 
 def assert_key_in_no_file(folder):
@@ -165,7 +166,7 @@ def test_download_pauses_resumes_and_outlives_the_dialog(open_dialog, server, ho
     window.click("Delete")
     window.find(name)
     assert not list(models.iterdir())
-    assert read_choice(home) == (None, None)
+    window.wait(lambda: read_choice(home) == (None, None), "the choice to be forgotten")
 
 
 def test_damaged_download_is_not_used(open_dialog, server, home):
@@ -197,7 +198,7 @@ def test_gateway_is_added_used_and_removed(open_dialog, model, home):
     window.click("Remove Server")
     window.click("Remove")
     window.wait_gone(f"Set Up {name}")
-    assert read_choice(home) == (None, None)
+    window.wait(lambda: read_choice(home) == (None, None), "the choice to be forgotten")
 
 
 def test_key_without_a_keyring_stays_in_memory(open_dialog, server, home, tmp_path):

@@ -33,7 +33,7 @@ def test_from_the_tree_to_a_dictionary(launch, environment, tmp_path):
 
         window.click("Diagram")
         window.find("Diagram of 2000 tables and 1999 foreign keys")
-        window.point(window.find("Schema in the Diagram"))
+        window.point(window.find(role="combo box"))
         window.find("sales", "label")
         window.key("Down", "Return")
         canvas = window.find("Diagram of 500 tables and 450 foreign keys")
