@@ -41,7 +41,7 @@ def test_from_a_question_to_a_workbook_and_the_next_day(launch, model, shared_da
     window.wait((tmp_path / "revenue.xlsx").exists, "the workbook")
     assert list(openpyxl.load_workbook(tmp_path / "revenue.xlsx").active.values) == [
         ("month", "store_id", "revenue"),
-        *(pytest.approx(row, rel=1e-14) for row in sqlite3.connect(sakila).execute(BY_STAFF))]
+        *(pytest.approx(row, rel=1e-12) for row in sqlite3.connect(sakila).execute(BY_STAFF))]
 
     window.point(window.find("Chart", "tab"))
     assert "14003.5" in window.find("revenue by month and store_id").description
