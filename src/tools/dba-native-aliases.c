@@ -57,8 +57,8 @@ run_query (const DbaInvocation *call, GError **error)
 
 #define ALIAS(alias, original, alias_access, alias_params, alias_run)                              \
   {                                                                                                \
-    .name = alias, .description = "The same as " original ".", .access = alias_access,             \
-    .params = alias_params, .run = alias_run, .only_for_outsiders = TRUE, .only_by_name = TRUE     \
+    .name = (alias), .description = "The same as " original ".", .access = (alias_access),         \
+    .params = (alias_params), .run = (alias_run), .only_for_outsiders = TRUE, .only_by_name = TRUE \
   }
 #define SEARCH(alias) ALIAS (alias, "search_tables", DBA_ACCESS_READ, search_params, run_search)
 #define QUERY(alias, params) ALIAS (alias, "query", DBA_ACCESS_ROWS, params, run_query)
